@@ -1,0 +1,1 @@
+"""Figures with sliders: one module each, all built on `live.Explorer`."""

@@ -1,0 +1,87 @@
+"""Sliders, choices and switches whose labels are never cut short. All work by keyboard."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import ipywidgets as widgets
+import numpy as np
+
+LETTER_WIDTH = 7  # pixels, roughly
+
+
+def _labelled(label: str, room: int, grow: int = 1) -> dict[str, Any]:
+    """Options for a control that needs `room` pixels beside its label, and shares what is spare."""
+    width = room + LETTER_WIDTH * len(label)
+    return {
+        "description": label,
+        "style": {"description_width": "initial"},
+        "layout": {"flex": f"{grow} 1 {width}px", "width": "auto", "margin": "2px 12px 2px 0"},
+    }
+
+
+def int_slider(label: str, low: int, high: int, value: int, step: int = 1) -> widgets.IntSlider:
+    """A slider over whole numbers. Clicking its number lets you type one."""
+    return widgets.IntSlider(value, low, high, step, **_labelled(label, 190))
+
+
+def float_slider(
+    label: str, low: float, high: float, value: float, step: float
+) -> widgets.FloatSlider:
+    """A slider over evenly spaced numbers, shown with as many decimals as `step` has."""
+    decimals = len(np.format_float_positional(step, precision=6).partition(".")[2].rstrip("0"))
+    return widgets.FloatSlider(
+        value, min=low, max=high, step=step, readout_format=f".{decimals}f", **_labelled(label, 190)
+    )
+
+
+def step_slider(label: str, options: Iterable | Mapping, value: Any) -> widgets.SelectionSlider:
+    """A slider over listed values, or over a dictionary from what is shown to what is meant."""
+    return widgets.SelectionSlider(options=_pairs(options), value=value, **_labelled(label, 190))
+
+
+def log_slider(label: str, low: float, high: float, value: float) -> widgets.SelectionSlider:
+    """A slider over round numbers that grow by ratio: 0.01, 0.015, 0.02, 0.03, 0.05, 0.07, 0.1."""
+    if not 0 < low <= value <= high:
+        raise ValueError(f"{label} needs 0 < low <= value <= high, not {low}, {value}, {high}.")
+    powers = range(int(np.floor(np.log10(low))), int(np.ceil(np.log10(high))) + 1)
+    rounds = [float(f"{digits}e{power}") for power in powers for digits in (1, 1.5, 2, 3, 5, 7)]
+    stops = sorted({low, value, high, *(stop for stop in rounds if low < stop < high)})
+    return step_slider(label, {f"{stop:g}": stop for stop in stops}, value)
+
+
+def choice(label: str, options: Iterable | Mapping, value: Any = None) -> widgets.Dropdown:
+    """A menu of values, or of a dictionary's keys. It starts at `value`, or else at the first."""
+    pairs = _pairs(options)
+    room = 50 + LETTER_WIDTH * max(len(shown) for shown, _ in pairs)
+    start = {} if value is None else {"value": value}
+    return widgets.Dropdown(options=pairs, **start, **_labelled(label, room, grow=0))
+
+
+def toggle(label: str, value: bool = False) -> widgets.Checkbox:
+    """A box to tick."""
+    return widgets.Checkbox(value, indent=False, **_labelled(label, 36, grow=0))
+
+
+def max_depth(value: int = 3, high: int = 12) -> widgets.IntSlider:
+    """The `max_depth` slider."""
+    return int_slider("max_depth", 1, high, value)
+
+
+def n_estimators(value: int = 10, high: int = 1000) -> widgets.IntSlider:
+    """The `n_estimators` slider."""
+    return int_slider("n_estimators", 1, high, value)
+
+
+def stops(control: widgets.ValueWidget) -> list:
+    """Every value that a control can take, in order."""
+    if isinstance(control, widgets.Checkbox):
+        return [False, True]
+    if hasattr(control, "options"):
+        return [value for _, value in _pairs(control.options)]
+    count = int((control.max - control.min) / control.step + 1e-9) + 1
+    return [min(round(control.min + i * control.step, 12), control.max) for i in range(count)]
+
+
+def _pairs(options: Iterable | Mapping) -> list[tuple[str, Any]]:
+    listed = options.items() if isinstance(options, Mapping) else options
+    return [(str(one[0]), one[1]) if isinstance(one, tuple) else (str(one), one) for one in listed]

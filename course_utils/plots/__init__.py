@@ -1,0 +1,1 @@
+"""Matplotlib drawings: each takes an Axes, returns its artists and knows no widgets."""

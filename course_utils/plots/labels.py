@@ -1,0 +1,111 @@
+"""Many short texts as one artist, quick enough to redraw under a slider."""
+
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.colors import to_hex
+from matplotlib.font_manager import findfont
+from numpy.typing import ArrayLike
+from PIL import Image, ImageDraw, ImageFont
+
+from course_utils.plots.style import INK
+
+
+@lru_cache(maxsize=16)
+def _font(size: int) -> ImageFont.FreeTypeFont:
+    return ImageFont.truetype(
+        str(findfont("DejaVu Sans")), size, layout_engine=ImageFont.Layout.BASIC
+    )
+
+
+@lru_cache(maxsize=1024)
+def _letter(letter: str, size: int) -> tuple[Image.Image, float]:
+    """A letter's shape and how far it moves the pen. Shaping letters is most of what text costs."""
+    shape = Image.new("L", (2 * size, round(1.25 * size)))
+    ImageDraw.Draw(shape).text((size // 4, 0), letter, 255, _font(size))
+    return shape, _font(size).getlength(letter)
+
+
+@lru_cache(maxsize=128)
+def _stamp(text: str, size: int, colour: str, fill: str | None, edge: str | None) -> np.ndarray:
+    """One label as RGBA pixels, bottom row first."""
+    lines = [[_letter(letter, size) for letter in line] for line in text.split("\n")]
+    widths = [sum(advance for _, advance in line) for line in lines]
+    pad, leading = size // 4, round(1.15 * size)
+    width, height = round(max(widths)) + 2 * pad, leading * len(lines) + pad
+    stamp = Image.new("RGBA", (width, height), colour + "00")
+    pen = ImageDraw.Draw(stamp)
+    if fill or edge:
+        pen.rounded_rectangle((0, 0, width - 1, height - 1), pad, fill, edge, max(1, size // 10))
+    for number, line in enumerate(lines):
+        x = (width - widths[number]) / 2 - pad
+        for shape, advance in line:
+            pen.bitmap((round(x), pad // 2 + number * leading), shape, colour)
+            x += advance
+    return np.asarray(stamp)[::-1].copy()
+
+
+class Labels(Artist):
+    """The artist that `draw_labels` returns. `texts` and `positions` say what is where."""
+
+    zorder = 4
+
+    def __init__(
+        self, positions: np.ndarray, texts: list[str], looks: list[tuple], size: float, shift: float
+    ) -> None:
+        super().__init__()
+        self.positions, self.texts = positions, texts
+        self._looks, self._size, self._shift = looks, size, shift
+
+    def draw(self, renderer: Any) -> None:
+        if not self.get_visible():
+            return
+        size = round(renderer.points_to_pixels(self._size))
+        context = renderer.new_gc()
+        places = self.get_transform().transform(self.positions)
+        for (x, y), text, look in zip(places, self.texts, self._looks, strict=True):
+            if not text:
+                continue
+            stamp = _stamp(text, size, *look)
+            height, width, _ = stamp.shape
+            left = max(0, min(x - self._shift * width, renderer.width - width))
+            renderer.draw_image(context, round(left), round(y - height / 2), stamp)
+        context.restore()
+
+
+def draw_labels(
+    ax: Axes,
+    x: ArrayLike,
+    y: ArrayLike,
+    texts: Iterable[object],
+    *,
+    colour: str | Sequence = INK,
+    fill: str | Sequence | None = None,
+    edge: str | Sequence | None = None,
+    size: float = 10.5,
+    align: str = "center",
+    transform: Any = None,
+) -> Labels:
+    """Write `texts` at `(x, y)`, letter for letter: no formulas, and `$` is a dollar.
+
+    `colour`, `fill` and `edge` are a colour's name, or a list with a colour for each text; the last
+    two put the text in a box. `align` is "left", "center" or "right".
+    """
+    words = [str(text) for text in texts]
+
+    def each(colours: str | Sequence | None) -> list[str | None]:
+        if colours is None or isinstance(colours, str):
+            return [colours and to_hex(colours)] * len(words)
+        return [None if one is None else to_hex(one) for one in colours]
+
+    positions = np.column_stack(np.broadcast_arrays(x, y, np.empty(len(words)))[:2])
+    looks = list(zip(each(colour), each(fill), each(edge), strict=True))
+    labels = Labels(positions, words, looks, size, {"left": 0, "center": 0.5, "right": 1}[align])
+    labels.set_transform(transform or ax.transData)
+    labels.set_in_layout(False)
+    ax.add_artist(labels)
+    return labels

@@ -1,0 +1,186 @@
+"""A fitted tree as boxes and branches. A deep one shows its top and one row's path."""
+
+from collections.abc import Collection, Iterable
+from typing import Any, NamedTuple
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.collections import LineCollection
+from numpy.typing import ArrayLike
+
+from course_utils.plots.labels import Labels, draw_labels
+from course_utils.plots.style import INK, MUTED, PAGE_DPI, PREDICTION, SEQUENTIAL
+
+# Room on the page, in pixels.
+LEAF_WIDTH = 46
+LETTER_WIDTH = 8.6
+LEVEL_HEIGHT = 46
+STEP_HEIGHT = 23
+MARGIN = 20
+
+
+class TreeDrawing(NamedTuple):
+    nodes: list[int]  # the node in each box, or -1 where a box stands for skipped steps
+    labels: Labels
+    branches: LineCollection
+
+
+def row_path(nodes: Any, row: ArrayLike) -> list[int]:
+    """The nodes that a row visits, from the root to its leaf. `nodes` is a tree's `tree_`."""
+    values, path = np.asarray(row, dtype=float).ravel(), [0]
+    while nodes.children_left[node := path[-1]] >= 0:
+        value = values[nodes.feature[node]]
+        left = nodes.missing_go_to_left[node] if np.isnan(value) else value <= nodes.threshold[node]
+        path.append(int(nodes.children_left[node] if left else nodes.children_right[node]))
+    return path
+
+
+def short_number(value: float, digits: int = 3) -> str:
+    """A number to a few significant digits, keeping every digit before the point."""
+    return f"{value:.0f}" if 10 ** (digits - 1) <= abs(value) < 1e12 else f"{value:.{digits}g}"
+
+
+def shorten(text: str, letters: int) -> str:
+    """The text, with its middle left out if it is too long: names often differ only at the end."""
+    if len(text) <= letters:
+        return text
+    head = letters // 2
+    return f"{text[:head]}…{text[len(text) - (letters - head - 1) :]}"
+
+
+def draw_tree(
+    ax: Axes,
+    tree: Any,
+    feature_names: Iterable[object] | None = None,
+    *,
+    row: ArrayLike | None = None,
+    root: int = 0,
+    levels: int | None = None,
+    splits: Collection[int] | None = None,
+    highlight: int | None = None,
+    value_range: tuple[float, float] | None = None,
+) -> TreeDrawing:
+    """Draw a fitted tree, ours or scikit-learn's. A row that answers "yes" goes left.
+
+    As many levels are drawn as fit the Axes, or at most `levels`, from the node `root` down; a box
+    ending in "…" has more below it. `row` is followed all the way to its leaf. `splits` lists the
+    nodes split so far, to show a tree growing; `highlight` outlines one node. Leaves are coloured
+    by value over `value_range`. In an explorer, call `ax.set_axis_off()` in the background.
+    """
+    nodes = tree.tree_
+    if feature_names is None:
+        numbered = [f"x{column}" for column in range(tree.n_features_in_)]
+        feature_names = getattr(tree, "feature_names_in_", numbered)
+    names, values = [str(name) for name in feature_names], np.ravel(nodes.value)
+    ax.set_axis_off()
+    fig: Any = ax.figure
+    if fig.get_constrained_layout():
+        fig.get_layout_engine().execute(fig)  # or the Axes would not have its final size yet
+    width, height = np.array(ax.bbox.size) * PAGE_DPI / fig.dpi
+
+    def is_split(node: int) -> bool:
+        return nodes.children_left[node] >= 0 and (splits is None or node in splits)
+
+    def question(node: int, room: float, gap: str) -> str:
+        name = shorten(names[nodes.feature[node]], max(4, int(room / LETTER_WIDTH) - 1))
+        cut = nodes.threshold[node]
+        return name + gap + (f"≤ {short_number(cut, 4)}" if np.isfinite(cut) else "is known")
+
+    path = [] if row is None else row_path(nodes, row)
+    path = path[path.index(root) :] if root in path else []
+    path = path[: 1 + next((step for step, node in enumerate(path) if not is_split(node)), 0)]
+    levels = _levels_that_fit(width, height, len(path) - 1, levels)
+
+    # Each node has its own slot, so that no box moves when the tree grows.
+    boxes: list[tuple[int, float, float, str]] = []  # node, x, depth, text
+    links: list[tuple[int, int]] = []
+    queue = [(root, 0.5, 0, -1)]
+    for node, x, depth, parent in queue:
+        if parent >= 0:
+            links.append((parent, len(boxes)))
+        if is_split(node) and depth < levels:
+            reach = 0.5 ** (depth + 2)
+            queue.append((nodes.children_left[node], x - reach, depth + 1, len(boxes)))
+            queue.append((nodes.children_right[node], x + reach, depth + 1, len(boxes)))
+            text = question(node, width / 2**depth, "\n")
+        else:
+            text = _leaf_text(values[node], width / 2**depth) + ("\n…" if is_split(node) else "")
+        boxes.append((int(node), x, depth, text))
+
+    # Below the last level, the row's path goes on as a chain of one-line boxes.
+    rest = path[levels:] if len(path) > levels + 1 else []
+    room = int((height - 2 * MARGIN - levels * LEVEL_HEIGHT) / STEP_HEIGHT)
+    chain = [
+        (node, f"{question(node, 170, ' ')}: {'yes' if to == nodes.children_left[node] else 'no'}")
+        for node, to in zip(rest, rest[1:], strict=False)
+    ] + [(node, short_number(values[node])) for node in rest[-1:]]
+    if len(chain) > (room := max(room, 2)):
+        chain[room - 2 : -1] = [(-1, f"{len(chain) - room + 1} more questions")]
+    drop = height - 2 * MARGIN - (len(chain) + 0.4 if chain else 0) * STEP_HEIGHT
+    level_height = min(drop / max(levels, 1), 2 * LEVEL_HEIGHT)
+    places = [(x, MARGIN + depth * level_height) for _, x, depth, _ in boxes]
+    shown, texts = [box[0] for box in boxes], [box[3] for box in boxes]
+    for step, (node, text) in enumerate(chain):
+        above = len(shown) - 1 if step else shown.index(rest[0])
+        x, y = places[above]
+        if not step:
+            texts[above] = ""  # its question needs more room, so it heads the chain instead
+        links.append((above, len(shown)))
+        side = min(0.5, max(len(words) for _, words in chain) * LETTER_WIDTH / 2 / width)
+        places.append((min(max(x, side), 1 - side), y + STEP_HEIGHT * (1 if step else 1.5)))
+        shown.append(node)
+        texts.append(text)
+
+    xy = np.array(places) / (1, -height) + (0, 1)
+    followed = [node in path or node < 0 for node in shown]
+    branches = LineCollection(
+        [xy[list(link)] for link in links],
+        colors=[PREDICTION if followed[child] else MUTED for _, child in links],
+        linewidths=[3 if followed[child] else 1.2 for _, child in links],
+        transform=ax.transAxes,
+    )
+    ax.add_collection(branches, autolim=False)
+    low, high = value_range or (values.min(), values.max())
+    shades = (values[shown] - low) / (high - low) if high > low else np.full(len(shown), 0.5)
+    fills = mpl.colormaps[SEQUENTIAL](shades)
+    leaves = [node >= 0 and not is_split(node) for node in shown]
+    labels = draw_labels(
+        ax,
+        xy[:, 0],
+        xy[:, 1],
+        texts,
+        colour=[
+            "w" if leaf and shade < 0.55 else INK
+            for leaf, shade in zip(leaves, shades, strict=True)
+        ],
+        fill=[fill if leaf else "#F4F4F4" for leaf, fill in zip(leaves, fills, strict=True)],
+        edge=[
+            PREDICTION if on or node == highlight else None
+            for node, on in zip(shown, followed, strict=True)
+        ],
+        size=10,
+        transform=ax.transAxes,
+    )
+    return TreeDrawing(shown, labels, branches)
+
+
+def _levels_that_fit(width: float, height: float, path_length: int, most: int | None) -> int:
+    """How many levels of questions to draw, giving up some to make room for a long path."""
+    height -= 2 * MARGIN
+    levels = max(1, int(min(np.log2(width / LEAF_WIDTH), height / LEVEL_HEIGHT)))
+    levels = levels if most is None else min(levels, most)
+    while 2 < levels < path_length and (
+        levels * LEVEL_HEIGHT + (path_length - levels + 1) * STEP_HEIGHT > height
+    ):
+        levels -= 1
+    return levels
+
+
+def _leaf_text(value: float, room: float) -> str:
+    """A leaf's value, in fewer letters if its neighbours would touch it."""
+    forms = [short_number(value), short_number(value, 2)]
+    if abs(value) >= 1000:
+        forms += [short_number(value / unit) + sign for unit, sign in [(1e3, "k"), (1e6, "M")]]
+    forms.append(f"{value:.0e}".replace("e-0", "e-").replace("e+0", "e"))
+    return next((form for form in forms if len(form) * LETTER_WIDTH <= room), min(forms, key=len))
