@@ -1,1 +1,23 @@
 """Regression trees and their ensembles: the models, data and explorers behind the lessons."""
+
+from .datasets.bundled import load_ames, load_bike_day, load_bike_hour, load_boston, split_rows
+from .models.adaboost import AdaBoost
+from .models.boosting import GradientBoosting
+from .models.forest import RandomForest
+from .models.grid import sweep
+from .models.metrics import r2_score
+from .models.tree import RegressionTree
+
+__all__ = [
+    "AdaBoost",
+    "GradientBoosting",
+    "RandomForest",
+    "RegressionTree",
+    "load_ames",
+    "load_bike_day",
+    "load_bike_hour",
+    "load_boston",
+    "r2_score",
+    "split_rows",
+    "sweep",
+]

@@ -1,0 +1,60 @@
+"""How the engine's functions are compiled and cached.
+
+None of them allocates: Python hands each its arrays. That lets them run without numba's
+reference counting (`_nrt=False`), which would otherwise cost more than a small node's search.
+"""
+
+import hashlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numpy as np
+from numba import njit
+from numba.extending import register_jitable
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+_SOURCES = sorted(Path(__file__).parent.glob("*.py"))
+_DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()
+
+
+def step(function: Function) -> Function:
+    """Mark a function that kernels call. From Python it stays plain Python."""
+    return cast(Function, register_jitable(forceinline=True, **_OPTIONS)(function))
+
+
+def loop(function: Function) -> Function:
+    """Mark a step that is compiled apart, so that its inner loop has the registers to itself."""
+    return cast(Function, register_jitable(**_OPTIONS)(function))
+
+
+def kernel(function: Function) -> Function:
+    """Compile a function that Python calls. It releases the GIL and is cached on disk."""
+    inner, digest = loop(function), _DIGEST
+
+    def entry(*arguments: Any) -> Any:
+        # numba's cache misses a change in another file, but its key covers a closure's
+        # variables. Closing over a digest of every engine file makes any edit recompile.
+        _ = digest
+        return inner(*arguments)
+
+    entry.__name__ = entry.__qualname__ = function.__name__
+    entry.__doc__ = function.__doc__
+    try:
+        return cast(Function, njit(entry, cache=True, nogil=True, **_OPTIONS))
+    except RuntimeError:  # a read-only install with nowhere to keep the cache
+        return cast(Function, njit(entry, nogil=True, **_OPTIONS))
+
+
+def record(**fields: str) -> np.dtype:
+    """The type of a small struct whose fields read as attributes, compiled or not."""
+    return np.dtype((np.record, np.dtype(list(fields.items()), align=True)))
+
+
+def read_only(array: np.ndarray) -> np.ndarray:
+    """A read-only view. Kernels get every input this way, so that one compilation serves all."""
+    view = array.view()
+    view.setflags(write=False)
+    return view

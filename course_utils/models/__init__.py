@@ -1,0 +1,1 @@
+"""The estimators: thin classes, in scikit-learn's manner, over the engine."""

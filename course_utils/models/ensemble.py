@@ -1,0 +1,101 @@
+"""What the three ensembles share: their trees one by one, and their predictions stage by stage."""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..engine.coding import Table
+from ..engine.fitter import BUDGET, Fitter, cells_per_tree
+from ..engine.rounds import Batch
+from ..engine.workspace import Limits, most_nodes
+from .base import TreeModel
+from .tree import RegressionTree
+
+MOST_BATCH_NODES = 500_000
+
+
+class OnDemand(Sequence[Any]):
+    """A list whose items are made when asked for: a thousand objects cost more than the fit."""
+
+    def __init__(self, length: int, make: Callable[[int], Any]) -> None:
+        self._numbers, self._make = range(length), make
+
+    def __len__(self) -> int:
+        return len(self._numbers)
+
+    def __getitem__(self, index: Any) -> Any:
+        chosen = self._numbers[index]
+        return [self._make(n) for n in chosen] if isinstance(chosen, range) else self._make(chosen)
+
+    def __repr__(self) -> str:
+        return f"<list of {len(self)}, one per tree>"
+
+
+def plan_batches(n_trees: int, table: Table, limits: Limits, most: int) -> list[range]:
+    """Group the trees into batches of at most `most`, short enough to report progress between."""
+    room = MOST_BATCH_NODES // most_nodes(table.codes.shape[1], limits)
+    size = max(min(BUDGET // cells_per_tree(table, limits), room, most), 1)
+    return [range(first, min(first + size, n_trees)) for first in range(0, n_trees, size)]
+
+
+class Ensemble(TreeModel):
+    """Many trees. Subclasses also supply `_stages` and `_counts`."""
+
+    n_estimators: int
+    _row_numbers: np.ndarray  # the user's numbers for the rows that the trees could draw
+
+    @property
+    def estimators_(self) -> Sequence[RegressionTree]:
+        """The fitted trees."""
+        return OnDemand(len(self._fitted_trees()), self._estimator)
+
+    @property
+    def estimators_samples_(self) -> Sequence[np.ndarray]:
+        """For each tree, the numbers of the rows that it drew, in order and with repeats."""
+        n_trees, counts = len(self._fitted_trees()), self._counts()
+        return OnDemand(n_trees, lambda tree: self._row_numbers.repeat(counts(tree).astype(int)))
+
+    def tree_predictions(self, X: ArrayLike) -> np.ndarray:
+        """What each tree says by itself: one row per tree, one column per row of X."""
+        return self._tree_predictions(self._features(X))
+
+    def stages(self, X: ArrayLike) -> np.ndarray:
+        """What the first 1, 2, 3, ... trees predict together: one row per stage."""
+        return self._in_blocks(self._stages, self._features(X))
+
+    def staged_predict(self, X: ArrayLike) -> Iterator[np.ndarray]:
+        """Yield the predictions of the first 1, 2, 3, ... trees."""
+        yield from self.stages(X)
+
+    def _stages(self, X: np.ndarray) -> np.ndarray:
+        raise NotImplementedError
+
+    def _counts(self) -> Callable[[int], np.ndarray]:
+        """A function from a tree's number to how often it drew each row."""
+        raise NotImplementedError
+
+    def _tree_predictions(self, X: np.ndarray, max_depth: int | None = None) -> np.ndarray:
+        values = self._in_blocks(partial(self._trees.values, max_depth=max_depth), X)
+        values *= self._trees.value_unit
+        return values
+
+    def _estimator(self, number: int) -> RegressionTree:
+        tree = RegressionTree()
+        shared = [*tree.__dict__, "n_features_in_", "feature_names_in_", "_columns"]
+        tree.__dict__.update({name: self.__dict__[name] for name in shared if name in vars(self)})
+        tree._trees = self._trees[number : number + 1]
+        return tree
+
+    def _boost(self, fitter: Fitter, enough: Callable[[Batch], bool], most: int) -> list[Batch]:
+        """Grow trees one after another, until a batch of at most `most` shows there are enough."""
+        batches = []
+        with self._progress(self.n_estimators) as progress:
+            for trees in plan_batches(self.n_estimators, fitter.table, fitter.limits, most):
+                batches.append(fitter.grow(trees, lambda: progress.advance(0)))
+                progress.advance(len(trees))
+                if enough(batches[-1]):
+                    break
+        return batches

@@ -1,0 +1,172 @@
+"""Bagging and random forests."""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from math import ceil
+from numbers import Integral
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..engine.coding import code_table
+from ..engine.draws import drawn_counts
+from ..engine.fitter import Fitter, cells_per_tree
+from ..engine.rounds import BAGGING, Batch, Method
+from .base import UNLIMITED, Training
+from .checks import check_parameter
+from .ensemble import Ensemble, plan_batches
+from .metrics import r2_score
+from .trees import Trees, join
+from .workers import n_workers, spread
+
+# Below this many cells, or steps down a tree, starting workers takes longer than the work.
+WORTH_SPREADING = 500_000
+
+
+def _grow(make_fitter: Callable[[], Fitter], trees: range) -> Batch:
+    return make_fitter().grow(trees)
+
+
+class RandomForest(Ensemble):
+    """A forest: the mean of many trees, each grown on its own bootstrap sample of the rows.
+
+    Parameters
+    ----------
+    n_estimators : the number of trees.
+    max_features : columns tried per split. The default, 1.0, is all of them: plain bagging.
+    bootstrap : whether trees draw their rows. If they do, sample weights are the rows' chances.
+    max_samples : draws per tree: a number, a share of the rows, or None for as many as rows.
+    oob_score : whether to predict each training row by the trees that did not draw it.
+    n_jobs : how many cores to use; -1 for all. The result is the same however many.
+    max_depth, min_samples_split, min_samples_leaf, min_impurity_decrease, ccp_alpha, max_bins,
+    random_state : as in RegressionTree.
+
+    Attributes
+    ----------
+    oob_prediction_ : with `oob_score`, those predictions; NaN for a row that every tree drew.
+    oob_score_ : their R², leaving out the NaN rows.
+    """
+
+    def __init__(
+        self,
+        n_estimators: int = 100,
+        *,
+        max_depth: int | None = None,
+        min_samples_split: float = 2,
+        min_samples_leaf: float = 1,
+        max_features: float | str | None = 1.0,
+        min_impurity_decrease: float = 0.0,
+        ccp_alpha: float = 0.0,
+        max_bins: int | None = None,
+        bootstrap: bool = True,
+        max_samples: float | None = None,
+        oob_score: bool = False,
+        n_jobs: int | None = None,
+        random_state: int | None = 0,
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.max_depth = max_depth
+        self.min_samples_split = min_samples_split
+        self.min_samples_leaf = min_samples_leaf
+        self.max_features = max_features
+        self.min_impurity_decrease = min_impurity_decrease
+        self.ccp_alpha = ccp_alpha
+        self.max_bins = max_bins
+        self.bootstrap = bootstrap
+        self.max_samples = max_samples
+        self.oob_score = oob_score
+        self.n_jobs = n_jobs
+        self.random_state = random_state
+
+    def _fit(self, data: Training) -> None:
+        method = self._method = Method(BAGGING, data.seed, self._n_draws(len(data.y)))
+        table, limits = code_table(data.X, self.max_bins), self._limits(data, data.y_unit)
+        weights, weight_unit = data.weights, data.weight_unit
+        if self.bootstrap:
+            weights = np.empty(0) if data.equal_weights else weights
+            limits, weight_unit = limits._replace(whole_weights=True), 1.0
+        self._chances, self._row_numbers = weights, np.flatnonzero(data.kept)
+        self._y_range = data.y.min(), data.y.max()
+
+        large = self.n_estimators * cells_per_tree(table, limits) >= WORTH_SPREADING
+        n_jobs = self.n_jobs if large else 1
+        plan = plan_batches(
+            self.n_estimators, table, limits, ceil(self.n_estimators / n_workers(n_jobs))
+        )
+        grow = partial(_grow, partial(Fitter, table, limits, method, data.y, weights))
+        batches = []
+        with self._progress(self.n_estimators) as progress:
+            for batch in spread(grow, plan, n_jobs):
+                batches.append(batch)
+                progress.advance(len(batch.starts) - 1)
+        unit = data.y_unit
+        self._trees = Trees(*join(batches), limits.max_depth, unit, unit, weight_unit)
+        if self.oob_score:
+            self._score_out_of_bag(data)
+
+    def _n_draws(self, n_rows: int) -> int:
+        if not self.bootstrap:
+            if self.oob_score or self.max_samples is not None:
+                raise ValueError("oob_score and max_samples need bootstrap=True.")
+            return 0
+        wanted = self.max_samples or 1.0
+        n_draws = int(wanted) if isinstance(wanted, Integral) else max(int(wanted * n_rows), 1)
+        if n_draws > UNLIMITED:
+            raise ValueError(f"max_samples asks for more than {UNLIMITED} draws per tree.")
+        return n_draws
+
+    def _score_out_of_bag(self, data: Training) -> None:
+        X, counts = np.ascontiguousarray(data.every_X), self._counts()
+        sums, votes, unseen = np.zeros(len(X)), np.zeros(len(X)), np.ones(len(X), bool)
+        for number in range(len(self._trees)):
+            unseen[self._row_numbers] = counts(number) == 0
+            rows = np.flatnonzero(unseen)
+            sums[rows] += self._trees[number : number + 1].values(X.take(rows, axis=0))[0]
+            votes += unseen
+        self.oob_prediction_ = self._means(sums, np.where(votes > 0, votes, np.nan))
+        predicted = self.oob_prediction_[data.kept]
+        known = ~np.isnan(predicted)
+        y = data.y[known] * data.y_unit
+        self.oob_score_ = r2_score(y, predicted[known]) if known.any() else np.nan
+
+    def tree_predictions(self, X: ArrayLike, max_depth: int | None = None) -> np.ndarray:
+        """What each tree says by itself, one row per tree, if stopped at `max_depth`."""
+        check_parameter("max_depth", max_depth)
+        return self._tree_predictions(self._features(X), max_depth)
+
+    def stages(self, X: ArrayLike, max_depth: int | None = None) -> np.ndarray:
+        """The means of the first 1, 2, 3, ... trees, one row per stage.
+
+        With `max_depth` the trees are cut there, which gives the shallower forest with no refit.
+        """
+        check_parameter("max_depth", max_depth)
+        return self._in_blocks(partial(self._stages, max_depth=max_depth), self._features(X))
+
+    def _counts(self) -> Callable[[int], np.ndarray]:
+        seed, n_draws, n_rows = self._method.seed, self._method.n_draws, len(self._row_numbers)
+        if not n_draws:
+            return lambda tree: np.ones(n_rows)
+        return lambda tree: drawn_counts(seed, tree, n_draws, True, self._chances, n_rows)
+
+    def _means(self, sums: np.ndarray, n_trees: Any) -> np.ndarray:
+        sums /= n_trees
+        sums.clip(*self._y_range, out=sums)  # rounding must not lead outside the targets seen
+        sums *= self._trees.value_unit
+        return sums
+
+    def _predict(self, X: np.ndarray) -> np.ndarray:
+        return self._means(self._trees.values(X, summed=True)[0], len(self._trees))
+
+    def _stages(self, X: np.ndarray, max_depth: int | None = None) -> np.ndarray:
+        sums = self._trees.values(X, max_depth).cumsum(axis=0)
+        return self._means(sums, np.arange(1.0, len(sums) + 1)[:, None])
+
+    def _block_size(self, n_rows: int) -> int:
+        if n_rows * len(self._trees) < WORTH_SPREADING / 10:
+            return n_rows
+        n_jobs = n_workers(self.n_jobs)
+        return ceil(n_rows / (n_jobs * ceil(n_rows / n_jobs / super()._block_size(n_rows))))
+
+    def _map(self, function: Callable[[Any], Any], items: list[Any]) -> Iterator[Any]:
+        return spread(function, items, self.n_jobs, here=True)

@@ -1,0 +1,101 @@
+"""Scores over a whole grid of depths and numbers of trees, from as few fits as possible."""
+
+from collections.abc import Iterable
+from functools import partial
+
+import numpy as np
+import pandas as pd
+from numpy.typing import ArrayLike
+from sklearn.base import clone
+
+from .base import TreeModel
+from .checks import check_column, check_parameter, whole
+from .ensemble import Ensemble
+from .forest import RandomForest
+from .metrics import r2_scores
+from .progress import Progress
+from .tree import RegressionTree
+from .workers import spread
+
+Rows = tuple[ArrayLike, ArrayLike]
+
+
+def _scores(
+    model: TreeModel, fitted: bool, train: Rows, valid: Rows, counts: np.ndarray, depth: int
+) -> np.ndarray:
+    """Training and validation R² at one depth, a row for each number of trees."""
+    if not fitted:
+        model = clone(model).set_params(max_depth=depth).fit(*train)
+    columns = []
+    for X, y in train, valid:
+        if isinstance(model, RegressionTree):
+            stages = model.cut(depth).predict(X)[None]
+        elif isinstance(model, RandomForest):
+            stages = model.stages(X, depth)
+        elif isinstance(model, Ensemble):
+            stages = model.stages(X)
+        y = check_column(y, "y", stages.shape[1])
+        # A model that stopped early is the same model however many more trees were allowed.
+        columns.append(r2_scores(y, stages, np.ones(len(y)))[np.minimum(counts, len(stages)) - 1])
+    return np.column_stack(columns)
+
+
+def _whole_numbers(name: str, values: Iterable[int]) -> np.ndarray:
+    if not isinstance(values, Iterable) or not (values := list(values)):
+        raise ValueError(f"{name} must be a sequence of whole numbers, such as range(1, 13).")
+    rule = whole(1)
+    for value in values:
+        check_parameter(f"Each {name}", value, rule)
+    return np.array(values, dtype=np.int64)
+
+
+def sweep(
+    model: TreeModel,
+    X_train: ArrayLike,
+    y_train: ArrayLike,
+    X_valid: ArrayLike,
+    y_valid: ArrayLike,
+    *,
+    max_depth: Iterable[int],
+    n_estimators: Iterable[int],
+    n_jobs: int | None = -1,
+) -> pd.DataFrame:
+    """Score `model` at every pair of `max_depth` and `n_estimators`. The model is not changed.
+
+    Returns a row per pair, with columns max_depth, n_estimators, train_r2 and valid_r2, each equal
+    to a fresh fit's. A tree or a forest is fitted once and cut; boosting and pruned models are
+    fitted once per depth. A single tree scores the same at every `n_estimators`. The depths are
+    spread over `n_jobs` cores.
+    """
+    if not isinstance(model, TreeModel):
+        raise TypeError(f"sweep takes one of the course's four models, not {type(model).__name__}.")
+    depths = _whole_numbers("max_depth", max_depth)
+    counts = _whole_numbers("n_estimators", n_estimators)
+    check_parameter("n_jobs", n_jobs)
+    model = clone(model).set_params(max_depth=int(depths.max()))
+    if isinstance(model, Ensemble):
+        model.set_params(n_estimators=int(counts.max()))
+    if isinstance(model, RandomForest):
+        model.set_params(oob_score=False, n_jobs=1)
+    fit_once = isinstance(model, RegressionTree | RandomForest) and model.ccp_alpha == 0
+
+    with Progress("Scoring every depth", len(depths) + fit_once) as progress:
+        if fit_once:
+            cores = {"n_jobs": n_jobs} if isinstance(model, RandomForest) else {}
+            model.set_params(**cores).fit(X_train, y_train).set_params(**dict.fromkeys(cores, 1))
+            progress.advance()
+        score = partial(_scores, model, fit_once, (X_train, y_train), (X_valid, y_valid), counts)
+        scores = []
+        for result in spread(score, depths.tolist(), n_jobs, here=fit_once):
+            scores.append(result)
+            progress.advance()
+
+    train_r2, valid_r2 = np.concatenate(scores).T
+    return pd.DataFrame(
+        {
+            "max_depth": depths.repeat(len(counts)),
+            "n_estimators": np.tile(counts, len(depths)),
+            "train_r2": train_r2,
+            "valid_r2": valid_r2,
+        }
+    )
