@@ -6,22 +6,20 @@ from typing import Any
 import ipywidgets as widgets
 import numpy as np
 
-LETTER_WIDTH = 7  # pixels, roughly
 
-
-def _labelled(label: str, room: int, grow: int = 1) -> dict[str, Any]:
-    """Options for a control that needs `room` pixels beside its label, and shares what is spare."""
-    width = room + LETTER_WIDTH * len(label)
+def _labelled(label: str, stretch: bool = True) -> dict[str, Any]:
+    """Options for a whole label. A slider takes 250 pixels beside it, and shares what is spare."""
+    flex = f"1 1 {250 + 7 * len(label)}px" if stretch else "none"
     return {
         "description": label,
         "style": {"description_width": "initial"},
-        "layout": {"flex": f"{grow} 1 {width}px", "width": "auto", "margin": "2px 12px 2px 0"},
+        "layout": {"flex": flex, "width": "auto", "max_width": "100%", "margin": "2px 12px 2px 0"},
     }
 
 
 def int_slider(label: str, low: int, high: int, value: int, step: int = 1) -> widgets.IntSlider:
     """A slider over whole numbers. Clicking its number lets you type one."""
-    return widgets.IntSlider(value, low, high, step, **_labelled(label, 190))
+    return widgets.IntSlider(value, low, high, step, **_labelled(label))
 
 
 def float_slider(
@@ -30,13 +28,13 @@ def float_slider(
     """A slider over evenly spaced numbers, shown with as many decimals as `step` has."""
     decimals = len(np.format_float_positional(step, precision=6).partition(".")[2].rstrip("0"))
     return widgets.FloatSlider(
-        value, min=low, max=high, step=step, readout_format=f".{decimals}f", **_labelled(label, 190)
+        value, min=low, max=high, step=step, readout_format=f".{decimals}f", **_labelled(label)
     )
 
 
 def step_slider(label: str, options: Iterable | Mapping, value: Any) -> widgets.SelectionSlider:
     """A slider over listed values, or over a dictionary from what is shown to what is meant."""
-    return widgets.SelectionSlider(options=_pairs(options), value=value, **_labelled(label, 190))
+    return widgets.SelectionSlider(options=_pairs(options), value=value, **_labelled(label))
 
 
 def log_slider(label: str, low: float, high: float, value: float) -> widgets.SelectionSlider:
@@ -51,15 +49,13 @@ def log_slider(label: str, low: float, high: float, value: float) -> widgets.Sel
 
 def choice(label: str, options: Iterable | Mapping, value: Any = None) -> widgets.Dropdown:
     """A menu of values, or of a dictionary's keys. It starts at `value`, or else at the first."""
-    pairs = _pairs(options)
-    room = 50 + LETTER_WIDTH * max(len(shown) for shown, _ in pairs)
     start = {} if value is None else {"value": value}
-    return widgets.Dropdown(options=pairs, **start, **_labelled(label, room, grow=0))
+    return widgets.Dropdown(options=_pairs(options), **start, **_labelled(label, stretch=False))
 
 
 def toggle(label: str, value: bool = False) -> widgets.Checkbox:
     """A box to tick."""
-    return widgets.Checkbox(value, indent=False, **_labelled(label, 36, grow=0))
+    return widgets.Checkbox(value, indent=False, **_labelled(label, stretch=False))
 
 
 def max_depth(value: int = 3, high: int = 12) -> widgets.IntSlider:

@@ -224,7 +224,7 @@ class Player:
     def __init__(self, control: widgets.ValueWidget, interval: int) -> None:
         self._control = control
         self.button = widgets.ToggleButton(
-            description="Play", icon="play", layout={"width": "84px"}
+            description="Play", icon="play", layout={"width": "6.5em"}
         )
         self.clock = widgets.Play(interval=interval, layout={"display": "none"})
         self.widgets = [self.button, self.clock]

@@ -86,7 +86,7 @@ def draw_labels(
     colour: str | Sequence = INK,
     fill: str | Sequence | None = None,
     edge: str | Sequence | None = None,
-    size: float = 10.5,
+    size: float = 11,
     align: str = "center",
     transform: Any = None,
 ) -> Labels:

@@ -44,9 +44,9 @@ WIDTH = 8.8
 HEIGHT = 3.5
 
 STYLE: dict[Any, Any] = {
-    "font.size": 11,
+    "font.size": 12,
     "text.color": INK,
-    "axes.titlesize": 12,
+    "axes.titlesize": 12.5,
     "axes.titlelocation": "left",
     "axes.labelcolor": INK,
     "axes.edgecolor": "#666666",
@@ -60,15 +60,15 @@ STYLE: dict[Any, Any] = {
     "figure.constrained_layout.w_pad": 0.08,
     "grid.color": "#E5E5E5",
     "image.cmap": SEQUENTIAL,
-    "legend.fontsize": 10.5,
+    "legend.fontsize": 11,
     "legend.edgecolor": "none",
     "legend.framealpha": 0.9,
     "legend.handlelength": 1.4,
     "legend.labelspacing": 0.3,
     "lines.linewidth": 2,
     "lines.markersize": 5,
-    "xtick.labelsize": 10.5,
-    "ytick.labelsize": 10.5,
+    "xtick.labelsize": 11,
+    "ytick.labelsize": 11,
 }
 
 

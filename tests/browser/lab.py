@@ -1,0 +1,212 @@
+"""A real JupyterLab under Chromium, for the tests, the screenshots and the benchmark."""
+
+import json
+import os
+import secrets
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+from playwright.sync_api import expect, sync_playwright
+
+from course_utils.commands.lab import SETTINGS
+
+CHROMIUM = next(
+    filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
+)
+PATIENCE = 300_000  # milliseconds: a lesson may wait for scikit-learn's reference fits
+FRAME_PATIENCE = 60_000
+EXPLORER = ".course-explorer"
+PANEL = "jupyterapp.shell.currentWidget"
+# Keeps the set of controls' messages that the kernel has not finished with.
+WATCH_KERNEL = """kernel => {
+    window.unanswered = new Set();
+    kernel.anyMessage.connect((_, {msg, direction}) => {
+        if (direction === "send" && msg.header.msg_type === "comm_msg")
+            unanswered.add(msg.header.msg_id);
+        if (msg.content.execution_state === "idle") unanswered.delete(msg.parent_header.msg_id);
+    });
+}"""
+
+
+@contextmanager
+def running_lab(notebooks):
+    """Serve copies of the notebooks on loopback, with a token and throwaway settings."""
+    with tempfile.TemporaryDirectory() as temporary, sync_playwright() as playwright:
+        home = Path(temporary)
+        lessons = home / "lessons"
+        lessons.mkdir()
+        for notebook in notebooks:
+            shutil.copy(notebook, lessons)
+        private = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
+        env = os.environ | {name: str(home / name) for name in private}
+        env["JUPYTER_CONFIG_PATH"] = str(SETTINGS)
+        env["JUPYTER_TOKEN"] = token = secrets.token_hex(24)
+        options = [
+            "--no-browser",
+            "--ip=127.0.0.1",
+            "--port=0",
+            "--expose-app-in-browser",
+            "--allow-root",
+        ]
+        with (home / "log").open("w") as log:
+            server = subprocess.Popen(
+                [sys.executable, "-m", "jupyterlab", *options],
+                cwd=lessons,
+                env=env,
+                stdout=log,
+                stderr=log,
+            )
+        try:
+            browser = playwright.chromium.launch(executable_path=CHROMIUM)
+            yield Lab(browser, _address(server, home), token, lessons)
+            browser.close()
+        finally:
+            server.terminate()
+            server.wait()
+
+
+def _address(server, home):
+    for _ in range(1200):
+        for file in (home / "JUPYTER_RUNTIME_DIR").glob("jpserver-*.json"):
+            if text := file.read_text():
+                return json.loads(text)["url"]
+        if server.poll() is not None:
+            break
+        time.sleep(0.1)
+    raise RuntimeError("JupyterLab did not start:\n" + (home / "log").read_text())
+
+
+class Lab:
+    def __init__(self, browser, url, token, folder):
+        self.browser, self.url, self.token, self.folder = browser, url, token, folder
+
+    @contextmanager
+    def open(self, name, *, width=1280, height=720, scale=1, dark=False):
+        """A notebook in a window of its own, with the file browser beside it."""
+        context = self.browser.new_context(
+            viewport={"width": width, "height": height}, device_scale_factor=scale
+        )
+        page = context.new_page()
+        page.set_default_timeout(60_000)
+        page.goto(f"{self.url}lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={self.token}")
+        notebook = Notebook(page)
+        notebook.wait_for_kernel()
+        page.evaluate(f"({WATCH_KERNEL})({PANEL}.sessionContext.session.kernel)")
+        theme = f"JupyterLab {'Dark' if dark else 'Light'}"
+        if page.locator("body").get_attribute("data-jp-theme-name") != theme:
+            notebook.command("apputils:change-theme", theme=theme)
+            page.wait_for_selector(f"body[data-jp-theme-name='{theme}']", state="attached")
+        page.wait_for_selector("#jupyterlab-splash", state="detached")
+        try:
+            yield notebook
+        finally:
+            page.evaluate(f"{PANEL}.sessionContext.shutdown()")
+            context.close()
+
+
+class Notebook:
+    def __init__(self, page):
+        self.page = page
+
+    def command(self, name, **arguments):
+        run = "async ([name, args]) => { await jupyterapp.commands.execute(name, args) }"
+        self.page.evaluate(run, [name, arguments])
+
+    def wait_for_kernel(self):
+        kernel = f"window.jupyterapp && {PANEL}?.sessionContext?.session?.kernel"
+        self.page.wait_for_function(
+            f"({kernel})?.status === 'idle' && ({kernel}).connectionStatus === 'connected'",
+            timeout=PATIENCE,
+            polling=50,
+        )
+
+    def run_all(self):
+        """Run every cell, and fail if one does or if it leaves a warning."""
+        self.command("notebook:run-all-cells")
+        self.wait_for_kernel()
+        faults = [
+            output.get("evalue", output.get("text"))
+            for cell in self.cells()
+            for output in cell.get("outputs", [])
+            if output["output_type"] == "error" or output.get("name") == "stderr"
+        ]
+        assert not faults, faults
+
+    def restart(self):
+        self.page.evaluate(f"{PANEL}.sessionContext.restartKernel()")
+        self.wait_for_kernel()
+        self.page.evaluate("unanswered.clear()")
+
+    def cells(self):
+        """The cells as they would be saved."""
+        return self.page.evaluate(f"{PANEL}.model.toJSON().cells")
+
+    def cell(self, index):
+        """Scroll to a cell, since JupyterLab draws only those in view, and return its locator."""
+        self.page.evaluate(f"{PANEL}.content.scrollToItem({index}, 'start').catch(() => {{}})")
+        return self.page.locator(f".jp-Cell[data-windowed-list-index='{index}']")
+
+    def tagged(self, tag):
+        cells = enumerate(self.cells())
+        return [index for index, cell in cells if tag in cell["metadata"].get("tags", [])]
+
+    def explorers(self):
+        """Each live explorer in turn, scrolled into view."""
+        for index in self.tagged("explorer"):
+            yield LiveExplorer(self, index)
+
+
+class LiveExplorer:
+    def __init__(self, notebook, index):
+        self.notebook, self.page, self.index = notebook, notebook.page, index
+        self.cell = notebook.cell(index)
+        self.root = self.cell.locator(EXPLORER)
+        self.picture = self.root.locator("img.widget-image")
+        self.readout = self.root.locator("[role=status], [role=alert]")
+        self.sliders = self.root.locator(".widget-slider")
+        expect(self.picture).to_be_visible(timeout=60_000)
+        self.root.scroll_into_view_if_needed()
+        self.settle()
+
+    def settle(self):
+        """Wait until the kernel has answered every control and the last picture is drawn."""
+        self.page.evaluate(
+            f"""async () => {{
+                const frame = () => new Promise(requestAnimationFrame);
+                const deadline = performance.now() + {FRAME_PATIENCE};
+                for (let quiet = 0; quiet < 3; quiet = unanswered.size ? 0 : quiet + 1) {{
+                    if (performance.now() > deadline) throw Error("The kernel never answered.");
+                    await frame();
+                }}
+            }}"""
+        )
+        self.picture.evaluate("image => image.decode()")
+
+    def pixels(self):
+        """A digest of the picture on the page."""
+        return self.picture.evaluate(
+            """async image => {
+                const bytes = await (await fetch(image.src)).arrayBuffer();
+                return new Uint8Array(await crypto.subtle.digest("SHA-1", bytes)).join();
+            }"""
+        )
+
+    def press(self, slider, key):
+        """Press a key, such as Home, End or ArrowRight, on the slider with this number."""
+        self.sliders.nth(slider).locator(".noUi-handle").press(key)
+        self.settle()
+
+    def click(self, label):
+        self.root.get_by_role("button", name=label).click()
+        self.settle()
+
+    def move_all(self, key):
+        """Send every slider and menu to its "Home" or its "End"."""
+        for control in self.root.locator("select, .noUi-handle").all():
+            control.press(key)
+            self.settle()
