@@ -1,23 +1,102 @@
-"""The `tree-course` command."""
+"""The `tree-course` command. It reads the arguments; `commands/` does the work."""
 
 import argparse
+import os
+import subprocess
 import sys
 import time
 from pathlib import Path
 
-from course_utils.commands import CommandError
+from course_utils.commands import CHECKOUT, CommandError, checkout
+from course_utils.commands.book import build_book
+from course_utils.commands.copies import HOME_LESSONS, copy_lessons
+from course_utils.commands.hub import serve_student
+from course_utils.commands.lab import open_lab
 from course_utils.commands.store import store
+from course_utils.engine.warm_up import warm_up
 from course_utils.resources import NOTEBOOKS
 
+MY_LESSONS = CHECKOUT / "my_lessons" if CHECKOUT else HOME_LESSONS
 
-def main() -> None:
-    parser = argparse.ArgumentParser(prog="tree-course")
-    commands = parser.add_subparsers(required=True)
-    commands.add_parser("store").add_argument("notebooks", nargs="*", type=Path)
-    for path in parser.parse_args().notebooks or sorted(NOTEBOOKS.glob("*.ipynb")):
-        started = time.perf_counter()
-        try:
-            store(path)
-        except CommandError as error:
-            sys.exit(str(error))
-        print(f"Stored {path.name} in {time.perf_counter() - started:.0f} s")
+
+def parse(arguments: list[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="tree-course",
+        description="A course on regression trees and their ensembles.",
+        epilog="With no command, it runs lab. Each command has a --help of its own.",
+    )
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, summary: str) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
+
+    lab = command("lab", "open your copies of the lessons; other options go to JupyterLab")
+    where = lab.add_mutually_exclusive_group()
+    where.add_argument("--folder", type=Path, default=MY_LESSONS, help="default: %(default)s")
+    where.add_argument("--originals", action="store_true", help="edit the lessons themselves")
+    command("copy", "copy the lessons that a folder lacks").add_argument("folder", type=Path)
+    command("compile", "compile the engine ahead of its first use")
+    command("store", "run notebooks and save them with their outputs").add_argument(
+        "notebooks", nargs="*", type=Path, help="default: every lesson"
+    )
+    command("test", "run the tests; other arguments go to pytest")
+    command("book", "build the site and the PDF in build/book").add_argument(
+        "--browser", default="chromium", help="the Chromium or Chrome that prints the PDF"
+    )
+    command("student", "start one student's server; JupyterHub runs this").add_argument(
+        "compiled", type=Path, help="a folder of compiled kernels"
+    )
+
+    if not arguments or (arguments[0].startswith("-") and arguments[0] not in ("-h", "--help")):
+        arguments = ["lab", *arguments]
+    options, rest = parser.parse_known_args(arguments)
+    options.rest = rest
+    if rest and options.command not in ("lab", "test", "student"):
+        parser.error(f"unrecognized arguments: {' '.join(rest)}")
+    return options
+
+
+def run(options: argparse.Namespace) -> None:
+    if options.command in ("lab", "compile", "store", "test"):
+        print("Compiling the engine: up to 15 s the first time, then no wait.", flush=True)
+        warm_up()
+    match options.command:
+        case "lab" if options.originals:
+            open_lab(checkout() / "notebooks", options.rest)
+        case "lab":
+            copy_lessons(options.folder)
+            open_lab(options.folder, options.rest)
+        case "copy":
+            copy_lessons(options.folder)
+        case "store":
+            for path in options.notebooks or sorted(NOTEBOOKS.glob("*.ipynb")):
+                started = time.perf_counter()
+                store(path)
+                print(f"Stored {path.name} in {time.perf_counter() - started:.0f} s", flush=True)
+        case "test":
+            sys.exit(run_tests(options.rest))
+        case "book":
+            build_book(checkout(), checkout() / "build" / "book", options.browser)
+        case "student":
+            serve_student(options.compiled, options.rest)
+
+
+def run_tests(arguments: list[str]) -> int:
+    # Whole files go to a worker, because a notebook's cells share a kernel. Idle OpenMP threads
+    # would spin on the cores that the other workers need.
+    workers = ["--numprocesses=auto", "--maxprocesses=4", "--dist=loadfile"]
+    command = [sys.executable, "-m", "pytest", "--nbval", *workers, *arguments]
+    return subprocess.call(command, cwd=checkout(), env={"OMP_NUM_THREADS": "1", **os.environ})
+
+
+def main(arguments: list[str] | None = None) -> None:
+    try:
+        run(parse(sys.argv[1:] if arguments is None else arguments))
+    except (CommandError, OSError) as error:
+        sys.exit(f"tree-course: {error}")
+    except KeyboardInterrupt:
+        sys.exit("\ntree-course: stopped.")
+
+
+if __name__ == "__main__":
+    main()

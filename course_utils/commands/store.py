@@ -9,8 +9,9 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
+from traitlets.config import Config
 
-from course_utils.commands import CommandError
+from course_utils.commands import CommandError, write_whole
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
 # No version numbers, so that a lesson's file does not depend on who stored it.
@@ -22,10 +23,17 @@ KERNEL = {
 
 def store(path: Path) -> None:
     """Run the notebook and rewrite it. After an error or a warning the file stays as it was."""
-    notebook = nbformat.read(path, as_version=4)
+    try:
+        notebook = nbformat.read(path, as_version=4)
+    except (ValueError, nbformat.ValidationError) as error:
+        raise CommandError(f"{path.name} is not a notebook. {error}") from None
     notebook.metadata.update(KERNEL)
     client = NotebookClient(
-        notebook, record_timing=False, store_widget_state=False, force_raise_errors=True
+        notebook,
+        record_timing=False,
+        store_widget_state=False,
+        force_raise_errors=True,
+        config=Config(KernelManager=Config(transport_encryption="auto")),
     )
     with tempfile.TemporaryDirectory() as folder:
         try:
@@ -35,9 +43,7 @@ def store(path: Path) -> None:
     tidy(notebook)
     if found := faults(notebook):
         raise CommandError("\n".join([f"{path.name} is not stored.", *found]))
-    draft = path.with_suffix(".tmp")
-    draft.write_text(nbformat.writes(notebook) + "\n", encoding="utf-8", newline="\n")
-    draft.replace(path)
+    write_whole(path, nbformat.writes(notebook))
 
 
 def tidy(notebook: NotebookNode) -> None:

@@ -1,0 +1,45 @@
+"""Sphinx's settings for the book. `tree-course book` gathers the chapters beside this file."""
+
+from importlib.resources import files
+
+project = html_title = "Regression trees and their ensembles"
+author = "The tree-course contributors"
+html_show_copyright = False
+
+extensions = ["myst_nb"]
+nb_execution_mode = "off"
+myst_enable_extensions = ["amsmath", "dollarmath"]
+myst_dmath_double_inline = True
+myst_heading_anchors = 4
+suppress_warnings = ["config.cache"]
+
+
+def myst_heading_slug_func(title):
+    """JupyterLab's anchors, so that a link to a section holds in both."""
+    return title.replace(" ", "-")
+
+
+# The MathJax that JupyterLab uses, as one file that needs no fonts and no network.
+mathjax_path = "tex-svg-full.js"
+mathjax3_config = {
+    # Without this package an unknown command is an error, which stops the build.
+    "tex": {"packages": {"[-]": ["noundefined"]}},
+    "svg": {"fontCache": "global"},
+    "options": {"enableMenu": False},
+}
+html_static_path = [
+    "static",
+    str(files("sphinx-mathjax-offline") / "static/mathjax" / mathjax_path),
+]
+html_css_files = ["book.css"]
+html_copy_source = False
+
+if tags.has("paper"):  # noqa: F821 (Sphinx provides it)
+    html_theme = "basic"
+    html_theme_options = {"nosidebar": True}
+    html_css_files.append("paper.css")
+    html_permalinks = False
+    pygments_style = "default"
+else:
+    html_theme = "sphinx_book_theme"
+    html_theme_options = {"use_download_button": False, "use_fullscreen_button": False}

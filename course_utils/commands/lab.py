@@ -1,0 +1,21 @@
+"""Open a folder of lessons in JupyterLab."""
+
+import os
+from pathlib import Path
+
+from jupyterlab.labapp import LabApp
+
+# Jupyter's own config files. They open lesson 00, encrypt the traffic to kernels, and give slides
+# what they need: no scrolling past a notebook's end, which leaves them blank, and no news pop-up.
+SETTINGS = Path(__file__).with_name("jupyter")
+
+
+def use_course_settings() -> None:
+    """Give our defaults to the server that this process starts. No file of the user's changes."""
+    paths = [os.environ.get("JUPYTER_CONFIG_PATH"), str(SETTINGS)]
+    os.environ["JUPYTER_CONFIG_PATH"] = os.pathsep.join(filter(None, paths))
+
+
+def open_lab(folder: Path, options: list[str]) -> None:
+    use_course_settings()
+    LabApp.launch_instance([f"--ServerApp.root_dir={folder}", *options])

@@ -1,0 +1,27 @@
+# The course for conda users. From this folder:
+#   conda env create -f environment.yml && conda activate tree-course && tree-course
+name: tree-course
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - charset-normalizer>=3.4
+  - ipython>=9
+  - ipywidgets>=8.1
+  - joblib>=1.4
+  - jupyterlab>=4.4
+  - matplotlib-base>=3.10
+  - nbclient>=0.10
+  - nbformat>=5.10
+  - numba>=0.62
+  - numpy>=2.0
+  - pandas>=3.0
+  - pillow>=11
+  - python-calamine>=0.4
+  - scikit-learn>=1.9
+  - tqdm>=4.66
+  - pip
+  - pip:
+      - jupyterlab-deck>=0.2
+      - --editable .
