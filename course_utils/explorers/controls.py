@@ -80,4 +80,7 @@ def stops(control: widgets.ValueWidget) -> list:
 
 def _pairs(options: Iterable | Mapping) -> list[tuple[str, Any]]:
     listed = options.items() if isinstance(options, Mapping) else options
-    return [(str(one[0]), one[1]) if isinstance(one, tuple) else (str(one), one) for one in listed]
+    pairs = [(str(one[0]), one[1]) if isinstance(one, tuple) else (str(one), one) for one in listed]
+    if any(value is None for _, value in pairs):
+        raise ValueError("ipywidgets reads None as nothing chosen: give that option another value.")
+    return pairs

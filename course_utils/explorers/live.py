@@ -125,7 +125,7 @@ class Explorer(Generic[Numbers]):
 
     def artist(self, label: str) -> Any:
         """The one artist, moving or still, that was drawn with this `label=` or `gid=`."""
-        drawn = [artist for ax in self.figure.axes for artist in ax.get_children()]
+        drawn = self._scene.artists()
         found = [artist for artist in drawn if label in (artist.get_label(), artist.get_gid())]
         if len(found) != 1:
             raise LookupError(f"{len(found)} artists are labelled {label!r}.")

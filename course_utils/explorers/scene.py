@@ -6,6 +6,7 @@ from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
+from matplotlib.text import Text
 
 from course_utils.plots.style import blank_figure, pixels
 
@@ -27,20 +28,25 @@ class Scene:
         fig.clear()
         fig.set_layout_engine("constrained")
         self.axes = background(fig)
-        for ax in fig.axes:
+        for ax in self.all_axes():
             ax.autoscale_view()
             ax.set_autoscale_on(False)
         fig.get_layout_engine().execute(fig)  # type: ignore[union-attr]
         fig.set_layout_engine("none")
-        self._still = set(self._artists())
-        self._animated = [artist for artist in self._artists() if artist.get_animated()]
         canvas.draw()
+        self._kept = set(self.artists())
+        self._animated = [artist for artist in self.artists() if artist.get_animated()]
+        still = self._kept.difference(self._animated)
+        self._words = {artist: artist.get_text() for artist in still if isinstance(artist, Text)}
+        self._still = still.difference(self._words)
+        for artist in self._still:
+            artist.stale = False
         self._pixels = canvas.copy_from_bbox(fig.bbox)
         legends = filter(None, (ax.get_legend() for ax in fig.axes))
         self._legends = [
             canvas.copy_from_bbox(legend.legendPatch.get_window_extent()) for legend in legends
         ]
-        self._frame = self._describe_axes()
+        self._still_limits = self._limits()
 
     def paint(self, draw: Callable[[Any], object]) -> None:
         """Replace the last frame's moving artists with the ones that `draw` adds."""
@@ -48,15 +54,11 @@ class Scene:
         canvas: Any = fig.canvas
         for artist in self._added():
             artist.remove()
-        for ax in fig.axes:
+        for ax in self.all_axes():
             ax.containers.clear()
             ax.set_prop_cycle(None)
         draw(self.axes)
-        if self._describe_axes() != self._frame:
-            raise RuntimeError(
-                "draw changed an Axes' limits, labels or title, which belong to the background. "
-                "Set them in background (see redraw_on), or make the title with animated=True."
-            )
+        self._check_background()
         self.moving = self._animated + self._added()
         canvas.restore_region(self._pixels)
         for artist in sorted(self.moving, key=Artist.get_zorder):
@@ -70,18 +72,30 @@ class Scene:
         pixels(self.figure).save(file, "jpeg", quality=90, subsampling="4:4:4")
         return file.getvalue()
 
-    def _artists(self) -> list[Artist]:
-        fig = self.figure
-        return [child for parent in [fig, *fig.axes] for child in parent.get_children()]
+    def all_axes(self) -> list[Any]:
+        return [one for ax in self.figure.axes for one in [ax, *ax.child_axes]]
+
+    def artists(self) -> list[Artist]:
+        """Everything in the picture, moving or still."""
+        parents = [self.figure, *self.all_axes()]
+        children = [child for parent in parents for child in parent.get_children()]
+        return [child for child in children if child not in parents]
 
     def _added(self) -> list[Artist]:
-        return [artist for artist in self._artists() if artist not in self._still]
+        return [artist for artist in self.artists() if artist not in self._kept]
 
-    def _describe_axes(self) -> list[tuple]:
-        titles = [
-            artist.get_text()
-            for artist in self._still
-            if hasattr(artist, "get_text") and not artist.get_animated()
-        ]
-        views = [(*ax.viewLim.bounds, ax.get_xlabel(), ax.get_ylabel()) for ax in self.figure.axes]
-        return [tuple(titles), *views]
+    def _limits(self) -> list[tuple]:
+        return [ax.viewLim.bounds for ax in self.all_axes()]
+
+    def _check_background(self) -> None:
+        """A change to the background would not show, and the picture would be silently wrong."""
+        changed = [str(artist) for artist in self._still if artist.stale]
+        # Setting one title marks its neighbours stale too, so texts are compared instead.
+        changed += [str(text) for text, words in self._words.items() if text.get_text() != words]
+        if self._limits() != self._still_limits:
+            changed.append("an Axes' limits")
+        if changed:
+            raise RuntimeError(
+                f"draw changed {changed[0]} in the background. Do that in background (see "
+                "redraw_on), or make the artist there with animated=True."
+            )

@@ -1,6 +1,6 @@
 """Many short texts as one artist, quick enough to redraw under a slider."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from functools import lru_cache
 from typing import Any
 
@@ -9,6 +9,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import to_hex
 from matplotlib.font_manager import findfont
+from matplotlib.transforms import Bbox
 from numpy.typing import ArrayLike
 from PIL import Image, ImageDraw, ImageFont
 
@@ -61,20 +62,26 @@ class Labels(Artist):
         self.positions, self.texts = positions, texts
         self._looks, self._size, self._shift = looks, size, shift
 
+    def boxes(self) -> list[Bbox]:
+        """Where the texts are on the figure, in its pixels."""
+        return [Bbox.from_bounds(x, y, *stamp.shape[1::-1]) for x, y, stamp in self._stamps()]
+
     def draw(self, renderer: Any) -> None:
-        if not self.get_visible():
-            return
-        size = round(renderer.points_to_pixels(self._size))
         context = renderer.new_gc()
+        for x, y, stamp in self._stamps() if self.get_visible() else []:
+            renderer.draw_image(context, x, y, stamp)
+        context.restore()
+
+    def _stamps(self) -> Iterator[tuple[int, int, np.ndarray]]:
+        fig: Any = self.figure
+        size = round(self._size * fig.dpi / 72)
         places = self.get_transform().transform(self.positions)
         for (x, y), text, look in zip(places, self.texts, self._looks, strict=True):
-            if not text:
-                continue
-            stamp = _stamp(text, size, *look)
-            height, width, _ = stamp.shape
-            left = max(0, min(x - self._shift * width, renderer.width - width))
-            renderer.draw_image(context, round(left), round(y - height / 2), stamp)
-        context.restore()
+            if text and np.isfinite(x + y):
+                stamp = _stamp(text, size, *look)
+                height, width, _ = stamp.shape
+                left = max(0, min(x - self._shift * width, fig.bbox.width - width))
+                yield round(left), round(y - height / 2), stamp
 
 
 def draw_labels(

@@ -41,6 +41,21 @@ def short_number(value: float, digits: int = 3) -> str:
     return f"{value:.0f}" if 10 ** (digits - 1) <= abs(value) < 1e12 else f"{value:.{digits}g}"
 
 
+def condition(threshold: float) -> str:
+    """What a split asks. The half in "year ≤ 2011.5" matters, so it is never rounded away."""
+    if not np.isfinite(threshold):
+        return "is known"
+    if 1000 <= abs(threshold) < 1e15:
+        return f"≤ {threshold:.1f}".removesuffix(".0")
+    return f"≤ {threshold:.4g}"
+
+
+def names_of(tree: Any) -> list[str]:
+    """The names of the columns that a model was fitted on, or x0, x1, ... for an array."""
+    numbered = [f"x{column}" for column in range(tree.n_features_in_)]
+    return [str(name) for name in getattr(tree, "feature_names_in_", numbered)]
+
+
 def shorten(text: str, letters: int) -> str:
     """The text, with its middle left out if it is too long: names often differ only at the end."""
     if len(text) <= letters:
@@ -55,6 +70,7 @@ def draw_tree(
     feature_names: Iterable[object] | None = None,
     *,
     row: ArrayLike | None = None,
+    whole_path: bool = True,
     root: int = 0,
     levels: int | None = None,
     splits: Collection[int] | None = None,
@@ -64,33 +80,28 @@ def draw_tree(
     """Draw a fitted tree, ours or scikit-learn's. A row that answers "yes" goes left.
 
     As many levels are drawn as fit the Axes, or at most `levels`, from the node `root` down; a box
-    ending in "…" has more below it. `row` is followed all the way to its leaf. `splits` lists the
-    nodes split so far, to show a tree growing; `highlight` outlines one node. Leaves are coloured
-    by value over `value_range`. In an explorer, call `ax.set_axis_off()` in the background.
+    ending in "…" has more below it. The path of `row` is marked, and with `whole_path` it goes on
+    to its leaf. `splits` lists the nodes split so far, to show a tree growing; `highlight` outlines
+    one node. Leaves are coloured by value over `value_range`.
+
+    In an explorer, call `ax.set_axis_off()` in the background.
     """
     nodes = tree.tree_
-    if feature_names is None:
-        numbered = [f"x{column}" for column in range(tree.n_features_in_)]
-        feature_names = getattr(tree, "feature_names_in_", numbered)
-    names, values = [str(name) for name in feature_names], np.ravel(nodes.value)
-    ax.set_axis_off()
-    fig: Any = ax.figure
-    if fig.get_constrained_layout():
-        fig.get_layout_engine().execute(fig)  # or the Axes would not have its final size yet
-    width, height = np.array(ax.bbox.size) * PAGE_DPI / fig.dpi
+    names = names_of(tree) if feature_names is None else [str(name) for name in feature_names]
+    values = np.ravel(nodes.value)
+    width, height = _size_on_page(ax)
 
     def is_split(node: int) -> bool:
         return nodes.children_left[node] >= 0 and (splits is None or node in splits)
 
     def question(node: int, room: float, gap: str) -> str:
         name = shorten(names[nodes.feature[node]], max(4, int(room / LETTER_WIDTH) - 1))
-        cut = nodes.threshold[node]
-        return name + gap + (f"≤ {short_number(cut, 4)}" if np.isfinite(cut) else "is known")
+        return name + gap + condition(nodes.threshold[node])
 
     path = [] if row is None else row_path(nodes, row)
     path = path[path.index(root) :] if root in path else []
     path = path[: 1 + next((step for step, node in enumerate(path) if not is_split(node)), 0)]
-    levels = _levels_that_fit(width, height, len(path) - 1, levels)
+    levels = _levels_that_fit(width, height, len(path) - 1 if whole_path else 0, levels)
 
     # Each node has its own slot, so that no box moves when the tree grows.
     boxes: list[tuple[int, float, float, str]] = []  # node, x, depth, text
@@ -109,7 +120,7 @@ def draw_tree(
         boxes.append((int(node), x, depth, text))
 
     # Below the last level, the row's path goes on as a chain of one-line boxes.
-    rest = path[levels:] if len(path) > levels + 1 else []
+    rest = path[levels:] if whole_path and len(path) > levels + 1 else []
     room = int((height - 2 * MARGIN - levels * LEVEL_HEIGHT) / STEP_HEIGHT)
     chain = [
         (node, f"{question(node, 170, ' ')}: {'yes' if to == nodes.children_left[node] else 'no'}")
@@ -163,6 +174,63 @@ def draw_tree(
         transform=ax.transAxes,
     )
     return TreeDrawing(shown, labels, branches)
+
+
+def draw_path(
+    ax: Axes, tree: Any, names: list[str], row: np.ndarray, highlight: int = 0
+) -> tuple[Labels, Labels]:
+    """List the answers that take `row` to its leaf, and beside them each node's value.
+
+    A path too long for the Axes shows its leaf and the stretch around the node `highlight`.
+    """
+    nodes, values = tree.tree_, np.ravel(tree.tree_.value)
+    path = row_path(nodes, row)
+    width, height = _size_on_page(ax)
+    lines = [(node, _answer(nodes, node, names, row, width - 70)) for node in path[:-1]]
+    lines.append((path[-1], "leaf"))
+    room = max(5, int(height / STEP_HEIGHT))
+    if len(lines) > room:
+        here = path.index(highlight) if highlight in path else 0
+        if hidden := min(here, len(lines) - room + 1) * (here > 1):
+            lines[:hidden] = [(-1, f"… {hidden} earlier questions")]
+        if len(lines) > room:
+            lines[room - 2 : -1] = [(-1, f"… {len(lines) - room + 1} more questions")]
+    y = 1 - (np.arange(len(lines)) + 0.7) / (room + 0.2)
+    edges = [PREDICTION if node == highlight else None for node, _ in lines]
+    numbers = [short_number(values[node]) if node >= 0 else "" for node, _ in lines]
+    place: dict[str, Any] = {"size": 10, "transform": ax.transAxes}
+    return (
+        draw_labels(ax, 0, y, [text for _, text in lines], edge=edges, align="left", **place),
+        draw_labels(ax, 1, y, numbers, align="right", **place),
+    )
+
+
+def _answer(nodes: Any, node: int, names: list[str], row: np.ndarray, room: float) -> str:
+    """Such as "RM 6.575 ≤ 6.941", with enough digits to tell the two numbers apart."""
+    value, cut = row[nodes.feature[node]], nodes.threshold[node]
+    if np.isnan(value):
+        fact = f"missing: {'left' if nodes.missing_go_to_left[node] else 'right'}"
+    elif not np.isfinite(cut):
+        fact = "is known"
+    else:
+        digits = next(
+            (n for n in range(4, 17) if short_number(value, n) != short_number(cut, n)), 4
+        )
+        sign = "≤" if value <= cut else ">"
+        fact = (
+            f"{short_number(value, digits)} {sign} {short_number(cut, digits + (abs(cut) > 1000))}"
+        )
+    letters = max(4, int(room / LETTER_WIDTH) - len(fact) + 2)
+    return f"{shorten(names[nodes.feature[node]], letters)} {fact}"
+
+
+def _size_on_page(ax: Axes) -> np.ndarray:
+    """The width and height in pixels of an Axes that shows no axes."""
+    ax.set_axis_off()
+    fig: Any = ax.figure
+    if fig.get_constrained_layout():
+        fig.get_layout_engine().execute(fig)  # or the Axes would not have its final size yet
+    return np.array(ax.bbox.size) * PAGE_DPI / fig.dpi
 
 
 def _levels_that_fit(width: float, height: float, path_length: int, most: int | None) -> int:

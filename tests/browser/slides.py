@@ -11,13 +11,12 @@ MEASURE = """() => {
     const boxes = cells.map(cell => cell.getBoundingClientRect());
     const inside = selector => cells.flatMap(cell => [...cell.querySelectorAll(selector)])
         .filter(node => node.checkVisibility());
-    const scrollers = ".cm-scroller, .jp-RenderedHTMLCommon, .jp-OutputArea-output, mjx-container[display]";
+    const scrollers = ".cm-scroller, .jp-RenderedHTMLCommon, .jp-OutputArea-output, [display=true]";
     const sizes = inside("p, li, td, pre, .cm-line, .widget-label")
         .filter(node => node.textContent.trim())
         .map(node => parseFloat(getComputedStyle(node).fontSize));
     return {
-        height: Math.round(Math.max(...boxes.map(box => box.bottom)) - Math.min(...boxes.map(box => box.top))),
-        bottom: Math.round(Math.max(...boxes.map(box => box.bottom))),
+        height: Math.round(boxes.at(-1).bottom - boxes[0].top),
         clipped: Math.max(0, ...inside(scrollers).map(node => node.scrollWidth - node.clientWidth)),
         smallest: Math.min(99, ...sizes),
         blank: !inside(".jp-InputArea, .jp-OutputArea").length,

@@ -1,4 +1,7 @@
+from itertools import combinations
+
 import pytest
+from matplotlib.text import Text
 
 from course_utils.explorers.controls import stops
 
@@ -11,12 +14,23 @@ def settings_to_try(control):
     return [values[0], values[len(values) // 2], values[-1]]
 
 
+def check_titles(fig):
+    """Layout makes room for a title's height but not for its width."""
+    children = [child for ax in fig.axes for child in set(ax.get_children()) - set(ax.texts)]
+    titles = [child for child in children if isinstance(child, Text) and child.get_text()]
+    boxes = {title: title.get_window_extent() for title in titles}
+    for title, box in boxes.items():
+        assert box.x0 >= 0 and box.x1 <= fig.bbox.x1, f"{title} runs off the picture"
+    for one, other in combinations(titles, 2):
+        assert not boxes[one].overlaps(boxes[other]), f"{one} overlaps {other}"
+
+
 @pytest.fixture
 def drive():
     """`drive(explorer, check)` calls `check(explorer)` at each setting of each control in turn.
 
     It also tries all controls at their lowest and at their highest, and fails if a callback fails,
-    if a control never changes the picture, or if Reset does not bring the first picture back.
+    a title is cut off, a control never changes the picture, or Reset gives another picture.
     """
 
     def run(explorer, check):
@@ -30,6 +44,7 @@ def drive():
             explorer.set(**setting)
             assert explorer.readout.strip(), f"no readout at {explorer.values}"
             try:
+                check_titles(explorer.figure)
                 check(explorer)
             except AssertionError as error:
                 error.add_note(f"with the controls at {explorer.values}")
