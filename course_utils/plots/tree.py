@@ -88,7 +88,7 @@ def draw_tree(
     """
     nodes = tree.tree_
     names = names_of(tree) if feature_names is None else [str(name) for name in feature_names]
-    values = np.ravel(nodes.value)
+    values = _values(nodes)
     width, height = _size_on_page(ax)
 
     def is_split(node: int) -> bool:
@@ -183,7 +183,7 @@ def draw_path(
 
     A path too long for the Axes shows its leaf and the stretch around the node `highlight`.
     """
-    nodes, values = tree.tree_, np.ravel(tree.tree_.value)
+    nodes, values = tree.tree_, _values(tree.tree_)
     path = row_path(nodes, row)
     width, height = _size_on_page(ax)
     lines = [(node, _answer(nodes, node, names, row, width - 70)) for node in path[:-1]]
@@ -206,22 +206,27 @@ def draw_path(
 
 
 def _answer(nodes: Any, node: int, names: list[str], row: np.ndarray, room: float) -> str:
-    """Such as "RM 6.575 ≤ 6.941", with enough digits to tell the two numbers apart."""
+    """Such as "RM = 6.575 ≤ 6.941", with enough digits to tell the two numbers apart."""
     value, cut = row[nodes.feature[node]], nodes.threshold[node]
     if np.isnan(value):
         fact = f"missing: {'left' if nodes.missing_go_to_left[node] else 'right'}"
     elif not np.isfinite(cut):
         fact = "is known"
     else:
-        digits = next(
-            (n for n in range(4, 17) if short_number(value, n) != short_number(cut, n)), 4
-        )
-        sign = "≤" if value <= cut else ">"
-        fact = (
-            f"{short_number(value, digits)} {sign} {short_number(cut, digits + (abs(cut) > 1000))}"
-        )
+        apart = (n for n in range(4, 17) if short_number(value, n) != short_number(cut, n))
+        digits = next(apart, 4)
+        limit = condition(cut)[2:] if digits == 4 else short_number(cut, digits)
+        fact = f"= {short_number(value, digits)} {'≤' if value <= cut else '>'} {limit}"
     letters = max(4, int(room / LETTER_WIDTH) - len(fact) + 2)
     return f"{shorten(names[nodes.feature[node]], letters)} {fact}"
+
+
+def _values(nodes: Any) -> np.ndarray:
+    """The nodes' values. Residuals average to 0 at the root, which must not read as -7e-12."""
+    values = np.array(nodes.value).ravel()
+    if abs(values[0]) < 1e-12 * np.abs(values).max():
+        values[0] = 0
+    return values
 
 
 def _size_on_page(ax: Axes) -> np.ndarray:
