@@ -11,6 +11,7 @@ dependencies:
   - ipywidgets>=8.1
   - joblib>=1.4
   - jupyterlab>=4.4
+  - llvmlite>=0.45
   - matplotlib-base>=3.10
   - nbclient>=0.10
   - nbformat>=5.10
@@ -21,6 +22,7 @@ dependencies:
   - python-calamine>=0.4
   - scikit-learn>=1.9
   - tqdm>=4.66
+  - traitlets>=5.14
   - pip
   - pip:
       - jupyterlab-deck>=0.2

@@ -21,6 +21,7 @@ compiled = str(Path(sys.prefix) / "share" / "tree-course" / "compiled")
 environment = {**os.environ, "NUMBA_CACHE_DIR": compiled}
 subprocess.run([*tree_course, "compile"], env=environment, umask=0o022, check=True)
 c.Spawner.cmd = [*tree_course, "student", compiled]
+c.Spawner.default_url = "/lab/tree/00_start.ipynb"
 
 # A whole class logs in within the same minute.
 c.Spawner.http_timeout = 300

@@ -48,5 +48,5 @@ def first_edition(copy: Path) -> str | None:
     try:
         lesson = json.loads(copy.read_bytes())
         return lesson["metadata"].get(EDITION) or edition(lesson)
-    except (OSError, ValueError, KeyError, TypeError):
+    except (OSError, ValueError, LookupError, TypeError, AttributeError):
         return None

@@ -1,0 +1,83 @@
+"""pyproject.toml, constraints.txt and environment.yml agree, and the wheel holds the course."""
+
+import ast
+import os
+import subprocess
+import sys
+import tomllib
+from importlib.metadata import packages_distributions
+from pathlib import Path
+
+import pytest
+import yaml
+from packaging.requirements import Requirement
+from packaging.utils import canonicalize_name
+
+ROOT = Path(__file__).parents[1]
+PROJECT = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]
+
+
+def test_conda_gets_the_same_requirements():
+    *conda, pip = yaml.safe_load((ROOT / "environment.yml").read_text())["dependencies"]
+    listed = [line.replace("matplotlib-base", "matplotlib") for line in conda + pip["pip"]]
+    python = f"python{PROJECT['requires-python']}"
+    assert sorted(listed) == sorted([python, "pip", "--editable .", *PROJECT["dependencies"]])
+
+
+@pytest.mark.parametrize("python", ["3.11", "3.12", "3.13", "3.14", "3.15"])
+def test_every_requirement_is_pinned_to_one_version_that_it_allows(python):
+    lines = (ROOT / "constraints.txt").read_text().splitlines()
+    pins = [Requirement(line) for line in lines if not line.startswith("#")]
+    assert all([s.operator for s in pin.specifier] == ["=="] and not pin.url for pin in pins)
+
+    def applies(requirement):
+        where = {"python_version": python, "python_full_version": f"{python}.0"}
+        return not requirement.marker or requirement.marker.evaluate(where)
+
+    wanted = sum(PROJECT["optional-dependencies"].values(), PROJECT["dependencies"])
+    for requirement in filter(applies, map(Requirement, wanted)):
+        if requirement.name != PROJECT["name"]:
+            found = [pin for pin in pins if pin.name == requirement.name and applies(pin)]
+            assert len(found) == 1, requirement
+            assert next(iter(found[0].specifier)).version in requirement.specifier
+
+
+def test_every_library_that_the_package_imports_is_a_requirement():
+    imported = set()
+    for path in (ROOT / "course_utils").rglob("*.py"):
+        for node in ast.parse(path.read_bytes()).body:
+            if isinstance(node, ast.Import):
+                imported |= {alias.name.split(".")[0] for alias in node.names}
+            elif isinstance(node, ast.ImportFrom) and not node.level:
+                imported.add(node.module.split(".")[0])
+    required = {Requirement(line).name for line in PROJECT["dependencies"]}
+    providers = packages_distributions()
+    missing = {
+        module
+        for module in imported - sys.stdlib_module_names - {"course_utils"}
+        if not required & set(map(canonicalize_name, providers[module]))
+    }
+    assert not missing
+
+
+@pytest.mark.installs
+def test_a_folder_of_wheels_gives_a_working_course_with_no_index(tmp_path):
+    def run(*command, cwd=tmp_path):
+        home = {"HOME": str(tmp_path)} if command[0] != sys.executable else {}
+        done = subprocess.run(
+            command, cwd=cwd, env=os.environ | home, capture_output=True, text=True
+        )
+        assert done.returncode == 0, done.stdout + done.stderr
+
+    wheels, lessons = tmp_path / "wheels", tmp_path / "my lessons"
+    programs = tmp_path / "clean" / ("Scripts" if os.name == "nt" else "bin")
+    run(sys.executable, "-m", "pip", "wheel", "-w", wheels, "-c", "constraints.txt", ".", cwd=ROOT)
+    run(sys.executable, "-m", "venv", programs.parent)
+    run(programs / "pip", "install", "--no-index", "--find-links", wheels, "tree-course")
+
+    run(programs / "tree-course", "copy", lessons)
+    names = {path.name for path in (ROOT / "notebooks").glob("*.ipynb")}
+    assert {path.name for path in lessons.iterdir()} == names
+    # Between them these read the bundled tables, and do without XGBoost, which is not installed.
+    for lesson in ("02_cart_growth", "11_xgboost", "13_your_data"):
+        run(programs / "tree-course", "store", lessons / f"{lesson}.ipynb")
