@@ -11,15 +11,16 @@ import time
 from contextlib import contextmanager
 from pathlib import Path
 
+import nbformat
 from playwright.sync_api import expect, sync_playwright
 
 from course_utils.commands.lab import SETTINGS
+from course_utils.commands.store import KERNEL
 
 CHROMIUM = next(
     filter(None, map(shutil.which, ["chromium", "chromium-browser", "google-chrome"])), None
 )
-PATIENCE = 300_000  # milliseconds: a lesson may wait for scikit-learn's reference fits
-FRAME_PATIENCE = 60_000
+PATIENCE = 90_000  # milliseconds
 EXPLORER = ".course-explorer"
 PANEL = "jupyterapp.shell.currentWidget"
 # Keeps the set of controls' messages that the kernel has not finished with.
@@ -40,8 +41,10 @@ def running_lab(notebooks):
         home = Path(temporary)
         lessons = home / "lessons"
         lessons.mkdir()
-        for notebook in notebooks:
-            shutil.copy(notebook, lessons)
+        for path in notebooks:
+            notebook = nbformat.read(path, as_version=4)
+            notebook.metadata.update(KERNEL)  # or JupyterLab would ask which kernel to start
+            nbformat.write(notebook, lessons / path.name)
         private = ["JUPYTER_CONFIG_DIR", "JUPYTER_DATA_DIR", "JUPYTER_RUNTIME_DIR", "IPYTHONDIR"]
         env = os.environ | {name: str(home / name) for name in private}
         env["JUPYTER_CONFIG_PATH"] = str(SETTINGS)
@@ -92,7 +95,7 @@ class Lab:
             viewport={"width": width, "height": height}, device_scale_factor=scale
         )
         page = context.new_page()
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(PATIENCE)
         page.goto(f"{self.url}lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={self.token}")
         notebook = Notebook(page)
         notebook.wait_for_kernel()
@@ -121,13 +124,16 @@ class Notebook:
         kernel = f"window.jupyterapp && {PANEL}?.sessionContext?.session?.kernel"
         self.page.wait_for_function(
             f"({kernel})?.status === 'idle' && ({kernel}).connectionStatus === 'connected'",
-            timeout=PATIENCE,
             polling=50,
         )
 
-    def run_all(self):
-        """Run every cell, and fail if one does or if it leaves a warning."""
-        self.command("notebook:run-all-cells")
+    def run_all(self, through=None):
+        """Run every cell, or those up to the index `through`. Fail on an error or a warning."""
+        if through is None or through + 1 == len(self.cells()):
+            self.command("notebook:run-all-cells")
+        else:
+            self.page.evaluate(f"{PANEL}.content.activeCellIndex = {through + 1}")
+            self.command("notebook:run-all-above")
         self.wait_for_kernel()
         faults = [
             output.get("evalue", output.get("text"))
@@ -169,7 +175,7 @@ class LiveExplorer:
         self.picture = self.root.locator("img.widget-image")
         self.readout = self.root.locator("[role=status], [role=alert]")
         self.sliders = self.root.locator(".widget-slider")
-        expect(self.picture).to_be_visible(timeout=60_000)
+        expect(self.picture).to_be_visible(timeout=PATIENCE)
         self.root.scroll_into_view_if_needed()
         self.settle()
 
@@ -178,7 +184,7 @@ class LiveExplorer:
         self.page.evaluate(
             f"""async () => {{
                 const frame = () => new Promise(requestAnimationFrame);
-                const deadline = performance.now() + {FRAME_PATIENCE};
+                const deadline = performance.now() + {PATIENCE};
                 for (let quiet = 0; quiet < 3; quiet = unanswered.size ? 0 : quiet + 1) {{
                     if (performance.now() > deadline) throw Error("The kernel never answered.");
                     await frame();
@@ -200,6 +206,19 @@ class LiveExplorer:
         """Press a key, such as Home, End or ArrowRight, on the slider with this number."""
         self.sliders.nth(slider).locator(".noUi-handle").press(key)
         self.settle()
+
+    def drag(self, slider, share):
+        """Drag a slider to its end and then back to a share of its length, as fast as can be."""
+        self.sliders.nth(slider).locator(".noUi-handle").hover()
+        track = self.sliders.nth(slider).locator(".noUi-base").bounding_box()
+        self.page.mouse.down()
+        for stop in (1, share):
+            self.page.mouse.move(track["x"] + stop * track["width"], track["y"], steps=15)
+        self.page.mouse.up()
+
+    def value(self, slider):
+        """What a slider shows beside itself."""
+        return self.sliders.nth(slider).locator(".widget-readout").inner_text()
 
     def click(self, label):
         self.root.get_by_role("button", name=label).click()
