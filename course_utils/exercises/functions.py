@@ -121,7 +121,7 @@ class Function(Exercise):
             return False
 
     def _misconception(self, attempts: list[Attempt], failed: list[int]) -> str:
-        """The message of the listed mistake that goes wrong where and as the learner's code does."""
+        """The message of the listed mistake that goes wrong just as the learner's code does."""
 
         def likeness(mistake: Callable) -> float:
             known, known_failed = self._run(mistake)

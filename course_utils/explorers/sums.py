@@ -1,0 +1,120 @@
+"""Lesson 6: SST, SSR, SSE and the cross term as areas."""
+
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from course_utils import GradientBoosting, RandomForest, RegressionTree, r2_score
+from course_utils.datasets.wave import noisy_wave
+from course_utils.explorers import controls
+from course_utils.explorers.live import Explorer
+from course_utils.plots.labels import draw_labels
+from course_utils.plots.squares import COLOURS, draw_boxes, draw_squares, draw_sums, square_axes
+from course_utils.plots.style import INK, TRAIN, VALID
+
+ROWS = {"training": noisy_wave(10, 0.3, seed=218), "validation": noisy_wave(10, 0.3, seed=268)}
+DEPTHS = range(1, 6)
+MODELS: dict[str, Callable] = {
+    "tree": RegressionTree,
+    "boosting": lambda max_depth: GradientBoosting(max_depth=max_depth, n_estimators=10),
+    "forest": lambda max_depth: RandomForest(max_depth=max_depth, n_estimators=30),
+}
+
+
+class Sums(NamedTuple):
+    rows: str
+    x: np.ndarray
+    y: np.ndarray
+    predicted: np.ndarray
+    cross_terms: np.ndarray
+    sst: float
+    ssr: float
+    sse: float
+
+
+def _left_over(y: np.ndarray, predicted: np.ndarray) -> np.ndarray:
+    """What remains of each row's SST square after its SSR and SSE squares."""
+    return (y - y.mean()) ** 2 - (predicted - y.mean()) ** 2 - (y - predicted) ** 2
+
+
+def _predict_all() -> dict[tuple[str, int, str], np.ndarray]:
+    X, y = ROWS["training"]
+    line = np.polynomial.Polynomial.fit(X[:, 0], y, 1)
+    predictions = {}
+    for depth in DEPTHS:
+        fits = {name: model(max_depth=depth).fit(X, y).predict for name, model in MODELS.items()}
+        for name, predict in (fits | {"line": lambda X: line(X[:, 0])}).items():
+            predictions |= {(name, depth, rows): predict(ROWS[rows][0]) for rows in ROWS}
+    return predictions
+
+
+def sums_explorer(cross_terms: Callable = _left_over) -> Explorer[Sums]:
+    """The sums as areas. `cross_terms(y, predicted)` gives each row's part of the cross term."""
+    predictions = _predict_all()
+
+    def compute(max_depth: int, stretch: float, model: str, rows: str) -> Sums:
+        X, y = ROWS[rows]
+        centre = ROWS["training"][1].mean()
+        predicted = centre + stretch * (predictions[model, max_depth, rows] - centre)
+        sst, ssr, sse = (gap @ gap for gap in (y - y.mean(), predicted - y.mean(), y - predicted))
+        terms = np.asarray(cross_terms(y, predicted), dtype=float)
+        return Sums(rows, X[:, 0], y, predicted, terms, sst, ssr, sse)
+
+    return Explorer(
+        controls={
+            "max_depth": controls.max_depth(1, high=DEPTHS[-1]),
+            "stretch": controls.float_slider("stretch", -1, 2, 1, 0.1),
+            "model": controls.choice("model", ["tree", "line", "boosting", "forest"]),
+            "rows": controls.choice("rows", list(ROWS)),
+        },
+        compute=compute,
+        background=_background,
+        draw=_draw,
+        readout=_readout,
+        alt="Ten rows with the squares of SST, SSR, SSE and the cross term, over their totals.",
+        redraw_on=["rows"],
+        play="max_depth",
+        interval=800,
+        height=3.7,
+    )
+
+
+def _background(fig: Figure, sums: Sums) -> list:
+    panels = fig.subplot_mosaic("ABCD;EEEE", height_ratios=[3.4, 1])
+    *squares, cross, totals = panels.values()
+    limits = {"xlim": (-0.1, 6.1), "ylim": (-3.1, 3.1)}
+    square_axes(squares, sums.x, sums.y, TRAIN if sums.rows == "training" else VALID, **limits)
+    cross.set(aspect="equal", xlabel="x", **limits)
+    cross.set_title("C: + above, − below", fontsize=11)
+    cross.axhline(0, color=INK, linewidth=1)
+    for ax in [*squares[1:], cross]:
+        ax.tick_params(labelleft=False)
+    totals.set(xlim=(0, 28), ylim=(-0.5, 1.5), yticks=[], xlabel="total area")
+    return list(panels.values())
+
+
+def _draw(axes: Any, sums: Sums) -> None:
+    *squares, cross, totals = axes
+    draw_sums(squares, sums.x, sums.y, sums.predicted)
+    draw_squares(cross, sums.x, 0, np.sign(sums.cross_terms) * np.abs(sums.cross_terms) ** 0.5, "C")
+
+    # A negative cross term joins SST's bar instead, so the two bars always end level.
+    total = sums.cross_terms.sum()
+    names = ["SST", "SSR", "SSE", "C"]
+    widths = np.array([sums.sst, sums.ssr, sums.sse, abs(total)])
+    starts = np.array([0, 0, sums.ssr, sums.sst if total < 0 else sums.ssr + sums.sse])
+    levels = np.array([1, 0, 0, total < 0])
+    colours = [COLOURS[name] for name in names]
+    draw_boxes(totals, (starts, levels - 0.42), (starts + widths, levels + 0.42), colours, "totals")
+    labels = np.where(widths > 1.2, [*names[:3], "−C" if total < 0 else "C"], "")
+    draw_labels(totals, starts + widths / 2, levels, labels)
+
+
+def _readout(sums: Sums) -> str:
+    return (
+        f"SST {sums.sst:.2f} = SSR {sums.ssr:.2f} + SSE {sums.sse:.2f} + cross term "
+        f"{sums.cross_terms.sum():z.2f}. On the {sums.rows} rows, "
+        f"R² = 1 − SSE/SST = {r2_score(sums.y, sums.predicted):z.2f}."
+    )
