@@ -1,0 +1,89 @@
+"""Lesson 7's first explorer: the path over the loss contours, beside the moving line."""
+
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from numpy.typing import ArrayLike
+
+from course_utils.datasets.fares import taxi_fares
+from course_utils.explorers import controls
+from course_utils.explorers.live import Explorer
+from course_utils.plots.descent import draw_contours, draw_fares, draw_line, draw_path
+
+MOST_STEPS = 200
+STEP_SIZES = [0.01, 0.02, 0.05, 0.1, 0.15, 0.18, 0.19, 0.2, 0.25, 0.5, 1.0, 1.5, 1.9, 2.1]
+FAR = 1e4  # a path that gets this far from home is not followed further
+
+
+class Descent(NamedTuple):
+    steps: int
+    standardised: bool
+    x: np.ndarray
+    path: np.ndarray
+
+
+def descent_explorer(
+    gradient: Callable[[np.ndarray, np.ndarray, np.ndarray], ArrayLike],
+) -> Explorer[Descent]:
+    """Fit a line to taxi fares by gradient descent from w = (0, 0).
+
+    `gradient(w, x, y)` gives the slopes of the mean loss along w[0] and w[1].
+    """
+    distances, y = taxi_fares()
+    features = {False: distances, True: (distances - distances.mean()) / distances.std()}
+
+    @lru_cache(maxsize=8)
+    def descend(step_size: float, standardised: bool) -> np.ndarray:
+        path = [np.zeros(2)]
+        while len(path) <= MOST_STEPS and np.abs(path[-1]).max() < FAR:
+            slopes = np.asarray(gradient(path[-1].copy(), features[standardised], y))
+            path.append(path[-1] - step_size * slopes)
+        return np.array(path)
+
+    def compute(steps: int, step_size: float, standardised: bool) -> Descent:
+        path = descend(step_size, standardised)[: steps + 1]
+        return Descent(steps, standardised, features[standardised], path)
+
+    def background(fig: Figure, now: Descent) -> Sequence[Axes]:
+        left, right = fig.subplots(1, 2)
+        draw_contours(left, now.x, y)
+        draw_fares(
+            right, now.x, y, "standardised distance" if now.standardised else "distance (km)"
+        )
+        right.legend(loc="upper left")
+        return left, right
+
+    def draw(axes: Sequence[Axes], now: Descent) -> None:
+        draw_path(axes[0], now.path)
+        draw_line(axes[1], now.path[-1], now.x, y)
+
+    def readout(now: Descent) -> str:
+        w0, w1 = now.path[-1]
+        if max(abs(w0), abs(w1)) >= FAR:
+            return f"Diverged: by step {len(now.path) - 1} the path had left the map far behind."
+        lines = [w1, w0], np.polyfit(now.x, y, 1)
+        loss, least = (np.mean((y - np.polyval(line, now.x)) ** 2) / 2 for line in lines)
+        return (
+            f"After step {now.steps}, w₀ = {w0:.2f} and w₁ = {w1:.2f}. The loss is "
+            f"{loss:,.3f}; the least possible is {least:.3f}."
+        )
+
+    return Explorer(
+        controls={
+            "steps": controls.int_slider("steps", 0, MOST_STEPS, 10),
+            "step_size": controls.step_slider("step size η", STEP_SIZES, 0.05),
+            "standardised": controls.toggle("standardise x"),
+        },
+        compute=compute,
+        background=background,
+        draw=draw,
+        readout=readout,
+        alt="The path of gradient descent over contours of the loss, beside the line it has "
+        "reached among the taxi fares.",
+        redraw_on=["standardised"],
+        play="steps",
+    )
