@@ -148,6 +148,19 @@ class Notebook:
         self.wait_for_kernel()
         self.page.evaluate("unanswered.clear()")
 
+    def settle(self):
+        """Wait until the kernel has answered every control, and the page has caught up."""
+        self.page.evaluate(
+            f"""async () => {{
+                const frame = () => new Promise(requestAnimationFrame);
+                const deadline = performance.now() + {PATIENCE};
+                for (let quiet = 0; quiet < 3; quiet = unanswered.size ? 0 : quiet + 1) {{
+                    if (performance.now() > deadline) throw Error("The kernel never answered.");
+                    await frame();
+                }}
+            }}"""
+        )
+
     def cells(self):
         """The cells as they would be saved."""
         return self.page.evaluate(f"{PANEL}.model.toJSON().cells")
@@ -180,17 +193,8 @@ class LiveExplorer:
         self.settle()
 
     def settle(self):
-        """Wait until the kernel has answered every control and the last picture is drawn."""
-        self.page.evaluate(
-            f"""async () => {{
-                const frame = () => new Promise(requestAnimationFrame);
-                const deadline = performance.now() + {PATIENCE};
-                for (let quiet = 0; quiet < 3; quiet = unanswered.size ? 0 : quiet + 1) {{
-                    if (performance.now() > deadline) throw Error("The kernel never answered.");
-                    await frame();
-                }}
-            }}"""
-        )
+        """Wait for the last frame."""
+        self.notebook.settle()
         self.picture.evaluate("image => image.decode()")
 
     def pixels(self):

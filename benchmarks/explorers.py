@@ -1,0 +1,171 @@
+"""Time every control of the lessons' explorers, from key press to new picture, in JupyterLab.
+
+The clock runs in the page, from the key's event until the new picture is loaded and decoded, in
+Chromium at device scale 2. The usual notebook is timed the same way before each lesson.
+"""
+
+import argparse
+import statistics
+import tempfile
+from pathlib import Path
+
+import nbformat
+
+from course_utils.resources import NOTEBOOKS
+from tests.browser.lab import PANEL, running_lab
+
+from .harness import heading, row
+
+USUAL = """
+import matplotlib.pyplot as plt
+import numpy as np
+from ipywidgets import interact
+from sklearn.ensemble import GradientBoostingRegressor
+
+rng = np.random.default_rng(0)
+X = np.sort(rng.uniform(0, 6, (200, 1)), axis=0)
+y = np.sin(X[:, 0]) + rng.normal(0, 0.3, 200)
+
+@interact(max_depth=(1, 6))
+def show(max_depth=3):
+    model = GradientBoostingRegressor(n_estimators=100, max_depth=max_depth).fit(X, y)
+    fig, (left, right) = plt.subplots(1, 2, figsize=(8.8, 3.5))
+    left.scatter(X, y)
+    left.plot(X, model.predict(X))
+    right.plot(model.train_score_)
+    left.set(xlabel="x", ylabel="y")
+    right.set(xlabel="trees", ylabel="MSE")
+    plt.show()
+"""
+
+STOPWATCH = """cell => {
+    let pressed;
+    window.times = [];
+    addEventListener("keydown", event => { pressed = event.timeStamp }, true);
+    cell.addEventListener("load", async event => {
+        const start = pressed;
+        pressed = null;
+        await event.target.decode();
+        if (start) times.push(performance.now() - start);
+    }, true);
+}"""
+
+# Back and forth along the slider, each move as soon as the last is answered.
+MANY_MOVES = """async (handle, moves) => {
+    let key = "ArrowRight";
+    for (let move = 0; move < moves; move++) {
+        const at = name => handle.getAttribute("aria-value" + name);
+        if (at("now") === at("max")) key = "ArrowLeft";
+        if (at("now") === at("min")) key = "ArrowRight";
+        handle.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
+        do await new Promise(done => setTimeout(done, 2)); while (unanswered.size);
+    }
+}"""
+
+KERNEL_MEMORY = f"""async () => {{
+    const user_expressions = {{rss: "__import__('psutil').Process().memory_info().rss"}};
+    const kernel = {PANEL}.sessionContext.session.kernel;
+    const reply = await kernel.requestExecute({{code: "", silent: true, user_expressions}}).done;
+    return reply.content.user_expressions.rss.data["text/plain"] / 1e6;
+}}"""
+
+
+def median_time(notebook, press, runs):
+    """Milliseconds for a key. Each run is a key that sets the scene, and then the keys to time."""
+    times = []
+    for first, *keys in runs:
+        press(first)
+        notebook.page.evaluate("times.length = 0")
+        for key in keys:
+            press(key)
+        times += notebook.page.evaluate("times")
+    return statistics.median(times) if times else None
+
+
+def from_both_ends(steps, forward="ArrowRight", back="ArrowLeft"):
+    """New values, low and high, so that neither a cache nor a small model flatters the time."""
+    return [["Home", *[forward] * steps], ["End", *[back] * steps]]
+
+
+def time_usual(lab):
+    with lab.open("usual.ipynb", height=900, scale=2) as notebook:
+        notebook.run_all()
+        cell = notebook.cell(0)
+        cell.locator("img").scroll_into_view_if_needed()
+        cell.evaluate(STOPWATCH)
+
+        def press(key):
+            cell.locator(".noUi-handle").press(key)
+            notebook.settle()
+            notebook.page.wait_for_timeout(100)
+
+        return median_time(notebook, press, from_both_ends(5))
+
+
+def time_controls(explorer):
+    """Yield each control's label, its median time, and whether it is the main slider."""
+    explorer.cell.evaluate(STOPWATCH)
+    kinds = {
+        ".noUi-handle": from_both_ends(10),
+        "select": from_both_ends(3, "ArrowDown", "ArrowUp"),
+        "input[type=checkbox]": [["Shift", *["Space"] * 4]],
+    }
+    for selector, runs in kinds.items():
+        for number, control in enumerate(explorer.root.locator(selector).all()):
+
+            def press(key, control=control):
+                control.press(key)
+                explorer.settle()
+
+            words = control.evaluate("node => node.closest('.widget-inline-hbox').innerText")
+            label = words.strip("\u200b \n").partition("\n")[0]
+            is_main = selector == ".noUi-handle" and number == 0
+            yield label, median_time(explorer.notebook, press, runs), is_main
+            explorer.click("Reset")
+
+
+def memory_growth(explorer):
+    """Megabytes that the kernel gains over a thousand moves, once a hundred have filled caches."""
+    handle = explorer.root.locator(".noUi-handle").first
+    handle.evaluate(MANY_MOVES, 100)
+    before = explorer.page.evaluate(KERNEL_MEMORY)
+    handle.evaluate(MANY_MOVES, 1000)
+    return explorer.page.evaluate(KERNEL_MEMORY) - before
+
+
+def report(lab, path, memory):
+    usual = time_usual(lab)
+    title = f"{path.stem}: the usual notebook takes {usual:.0f} ms"
+    heading(title, "explorer", "control", "median", "times faster", "target")
+    with lab.open(path.name, height=900, scale=2) as notebook:
+        notebook.run_all()
+        for number, explorer in enumerate(notebook.explorers(), 1):
+            for label, median, is_main in time_controls(explorer):
+                if median is None:
+                    row(str(number), label, "no new picture", "", "")
+                    continue
+                target = 5 if is_main or label in ("max_depth", "n_estimators") else 1
+                verdict = f"{target}" if usual / median >= target else f"{target}: MISSED"
+                row(str(number), label, f"{median:.0f} ms", f"{usual / median:.1f}", verdict)
+            if memory:
+                row(str(number), "1,000 moves", f"{memory_growth(explorer):+.1f} MB", "", "flat")
+
+
+def main():
+    parser = argparse.ArgumentParser(prog="python -m benchmarks.explorers", description=__doc__)
+    parser.add_argument("notebooks", nargs="*", type=Path, help="every lesson if none is named")
+    parser.add_argument(
+        "--memory", action="store_true", help="also move each main slider 1,000 times"
+    )
+    args = parser.parse_args()
+    paths = args.notebooks or sorted(NOTEBOOKS.glob("*.ipynb"))
+    with tempfile.TemporaryDirectory() as folder:
+        usual = Path(folder, "usual.ipynb")
+        nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(USUAL)]), usual)
+        with running_lab([usual, *paths]) as lab:
+            for path in paths:
+                report(lab, path, args.memory)
+
+
+if __name__ == "__main__":
+    main()
