@@ -22,7 +22,7 @@ if sys.version_info < (3, 11):  # noqa: UP036
 ROOT = Path(__file__).resolve().parent
 # Each of these commands has an extra of its name and an environment of its own, so a learner
 # installs none of their tools and trouble with them cannot break the course.
-EXTRAS = ("test", "book")
+EXTRAS = ("test", "book", "benchmark")
 
 
 def set_up(extra: str) -> Path:

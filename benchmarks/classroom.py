@@ -1,6 +1,6 @@
 """Memory per student, with a whole class running one lesson at the same time. Linux only.
 
-python benchmarks/classroom.py [--students 30] [--lesson 04]
+python -m benchmarks.classroom [--students 30] [--lesson 04]
 """
 
 import argparse

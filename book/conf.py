@@ -1,6 +1,7 @@
 """Sphinx's settings for the book. `tree-course book` gathers the chapters beside this file."""
 
 from importlib.resources import files
+from operator import methodcaller
 
 project = html_title = "Regression trees and their ensembles"
 author = "The tree-course contributors"
@@ -11,13 +12,9 @@ nb_execution_mode = "off"
 myst_enable_extensions = ["amsmath", "dollarmath"]
 myst_dmath_double_inline = True
 myst_heading_anchors = 4
+# JupyterLab's anchors, so that a link to a section holds in both.
+myst_heading_slug_func = methodcaller("replace", " ", "-")
 suppress_warnings = ["config.cache"]
-
-
-def myst_heading_slug_func(title):
-    """JupyterLab's anchors, so that a link to a section holds in both."""
-    return title.replace(" ", "-")
-
 
 # The MathJax that JupyterLab uses, as one file that needs no fonts and no network.
 mathjax_path = "tex-svg-full.js"

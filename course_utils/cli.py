@@ -40,6 +40,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         "notebooks", nargs="*", type=Path, help="default: every lesson"
     )
     command("test", "run the tests; other arguments go to pytest")
+    command("benchmark", "time the engine against other libraries; other arguments go to it")
     command("book", "build the site and the PDF in build/book").add_argument(
         "--browser", default="chromium", help="the Chromium or Chrome that prints the PDF"
     )
@@ -51,7 +52,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
         arguments = ["lab", *arguments]
     options, rest = parser.parse_known_args(arguments)
     options.rest = rest
-    if rest and options.command not in ("lab", "test", "student"):
+    if rest and options.command not in ("lab", "test", "benchmark", "student"):
         parser.error(f"unrecognized arguments: {' '.join(rest)}")
     return options
 
@@ -75,6 +76,9 @@ def run(options: argparse.Namespace) -> None:
                 print(f"Stored {path.name} in {time.perf_counter() - started:.0f} s", flush=True)
         case "test":
             sys.exit(run_tests(options.rest))
+        case "benchmark":
+            command = [sys.executable, "-m", "benchmarks", *options.rest]
+            sys.exit(subprocess.call(command, cwd=checkout()))
         case "book":
             build_book(checkout(), checkout() / "build" / "book", options.browser)
         case "student":
