@@ -1,0 +1,166 @@
+"""Exercises for lesson 7: the gradient of a loss."""
+
+import numpy as np
+
+from course_utils.exercises.base import Exercises
+from course_utils.exercises.functions import Function
+from course_utils.exercises.questions import ByHand, Choice
+
+
+def huber_gradient(y: np.ndarray, predicted: np.ndarray, delta: float) -> np.ndarray:
+    return -np.clip(y - predicted, -delta, delta)
+
+
+def parabola_gradient(w: np.ndarray, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    r = y - (w[0] + w[1] * x + w[2] * x**2)
+    return -np.array([np.mean(r), np.mean(x * r), np.mean(x**2 * r)])
+
+
+def count_step(y: np.ndarray, F: np.ndarray) -> float:
+    return np.log(np.sum(y) / np.sum(np.exp(F)))
+
+
+def _whole(rng: np.random.Generator, low: int, high: int, n: int) -> np.ndarray:
+    return rng.integers(low, high + 1, n).astype(float)
+
+
+def _slope_in_x(w: np.ndarray, x: np.ndarray, y: np.ndarray) -> np.ndarray:
+    along_w0, along_w1, _ = parabola_gradient(w, x, y)
+    return np.array([along_w0, along_w1, 2 * along_w1])
+
+
+exercises = Exercises(
+    second_step=ByHand(
+        [2.43, 1.7 + 0.94 / 3],
+        mistakes={
+            "You went uphill. Descent subtracts the gradient, which is negative here.": [
+                2.17,
+                1.7 - 0.94 / 3,
+            ],
+            "You added up the rows. The gradient of the mean loss divides by $n$.": [2.69, 2.64],
+            "You used the old gradient. The line has moved, and its residuals too.": [2.6, 2.4],
+            "The slope's derivative weighs each residual by its $x$.": [2.43, 1.83],
+            "You moved $w_0$ before finding the derivative for $w_1$. Both are taken at the "
+            "same line.": [2.43, 1.7 + 0.862 / 3],
+        },
+        hints=[
+            "The residuals of this line are 1, 0.3 and 2.6.",
+            "Find the mean of $r_i$ and the mean of $x_i r_i$. The gradient is minus these.",
+        ],
+        explanation="The residuals 1, 0.3 and 2.6 give a gradient of (−3.9/3, −9.4/3). Subtracting "
+        "a tenth of it gives (2.43, 2.01). The step is shorter than the first, as the ground is "
+        "flatter.",
+    ),
+    huber_gradient=Function(
+        huber_gradient,
+        inputs=lambda rng, n: (
+            _whole(rng, 0, 9, n),
+            _whole(rng, 0, 9, n),
+            float(rng.choice([0.5, 2, 3, 4.5])),
+        ),
+        mistakes={
+            "That is the pull. The gradient is its negative: raising $\\hat y$ lowers $r$.": (
+                lambda y, p, delta: np.clip(y - p, -delta, delta)
+            ),
+            "That is the squared loss's gradient. Beyond $\\delta$ the loss is straight.": (
+                lambda y, p, delta: p - y
+            ),
+            "The straight parts have slope $\\pm\\delta$, not $\\pm 1$.": (
+                lambda y, p, delta: np.where(abs(y - p) <= delta, p - y, np.sign(p - y))
+            ),
+            "Large residuals lost their sign. Too high and too low must pull opposite ways.": (
+                lambda y, p, delta: np.where(abs(y - p) <= delta, p - y, -delta)
+            ),
+            "You limited only positive residuals. Compare $|r|$ with $\\delta$.": (
+                lambda y, p, delta: -np.minimum(y - p, delta)
+            ),
+            "Large residuals still pull. Their gradient stops growing, but is not zero.": (
+                lambda y, p, delta: np.where(abs(y - p) <= delta, p - y, 0)
+            ),
+        },
+        hints=[
+            r"Take three cases: $r > \delta$, $r < -\delta$, and in between.",
+            r"For $r > \delta$ the loss is $\delta r - \delta^2/2$. Differentiate with respect to "
+            r"$r$, and multiply by $\partial r / \partial \hat y = -1$.",
+            "`np.where` or `np.clip` handles all the rows at once.",
+        ],
+        explanation=r"Against $r$, the slope is $r$ in the middle, $\delta$ on the right and "
+        r"$-\delta$ on the left, and the chain rule adds a minus sign. So the pull is the "
+        r"residual, cut off at $\pm\delta$.",
+    ),
+    parabola_gradient=Function(
+        parabola_gradient,
+        inputs=lambda rng, n: (_whole(rng, -2, 2, 3), _whole(rng, 1, 5, n), _whole(rng, 0, 9, n)),
+        mistakes={
+            "$2x$ is the derivative of $x^2$ with respect to $x$. But $x$ is data and stays "
+            "still: what moves is $w_2$.": _slope_in_x,
+            "The signs have flipped. The minus in front was right.": (
+                lambda w, x, y: -parabola_gradient(w, x, y)
+            ),
+        },
+        hints=[
+            "Finite differences will show which of the three numbers is wrong.",
+            r"If $w_2$ rises by 1, by how much does $\hat y$ rise?",
+        ],
+        explanation=r"The model's factor is $\partial \hat y / \partial w_2 = x^2$: whatever $w_2$ "
+        "is multiplied by. The loss's factor, $-r$, is the same as for a line.",
+    ),
+    count_step=Function(
+        count_step,
+        inputs=lambda rng, n: (_whole(rng, 1, 9, n), _whole(rng, 0, 2, n)),
+        examples=[(np.array([0.0, 2, 4]), np.zeros(3))],
+        mistakes={
+            "That is the mean pull. It says which way to go, but not how far.": (
+                lambda y, F: np.mean(y - np.exp(F))
+            ),
+            "That is $e^c$. Take its logarithm.": lambda y, F: np.exp(count_step(y, F)),
+            "You averaged the rows' ratios. Add up the pulls first, and then solve.": (
+                lambda y, F: np.log(np.mean(y / np.exp(F)))
+            ),
+            "You found the best constant, not the best step from the current $F_i$.": (
+                lambda y, F: np.log(np.mean(y))
+            ),
+        },
+        hints=[
+            r"A row's pull is $-\partial \ell / \partial F$. After the step, its $F$ is $F_i + c$.",
+            r"The best step makes the pulls cancel: $\sum_i (y_i - e^{F_i + c}) = 0$.",
+            "$e^{F_i + c} = e^c e^{F_i}$, and $e^c$ comes out of the sum.",
+        ],
+        explanation=r"The pulls $y_i - e^{F_i + c}$ cancel when $e^c \sum e^{F_i} = \sum y_i$. So "
+        r"$c = \ln(\sum y_i / \sum e^{F_i})$: scale the leaf's predictions until their total is "
+        "right.",
+    ),
+    quiz_1=Choice(
+        "At each step of your descent the slope $w_1$ changes sign and grows. What should you do?",
+        {
+            "Take more steps.": "Each overshoots further than the last, so more make it worse.",
+            "Shorten the step.": r"The error is multiplied by $1 - \eta c$, which is below −1. A "
+            r"smaller $\eta$ mends that, and so does standardising a large $x$.",
+            "Start nearer the answer.": "Any error, however small, is multiplied by the same "
+            "factor at each step.",
+        },
+        right="b",
+    ),
+    quiz_2=Choice(
+        "Under absolute loss, one row's residual is 2 and another's is 200. What targets does the "
+        "next tree get for them?",
+        {
+            "2 and 200": "Those are the pulls of squared loss, the one loss whose negative "
+            "gradient is the residual.",
+            "−1 and −1": "Those are the gradients. The tree is fitted to their negatives.",
+            "1 and 1": "The loss has the same slope at both, so the wild row gets no extra say.",
+        },
+        right="c",
+    ),
+    quiz_3=Choice(
+        "A baker wants enough loaves on nine days out of ten. Which loss should her model use?",
+        {
+            "Quantile, with `alpha=0.9`.": "It aims at the number that demand stays below on "
+            "nine days in ten.",
+            "Huber, with `alpha=0.9`.": "There `alpha` only says which errors count as small. "
+            "Huber treats too many and too few alike, so it aims at the middle.",
+            "Quantile, with `alpha=0.1`.": "Demand would stay below that on only one day in ten.",
+        },
+        right="a",
+    ),
+)
