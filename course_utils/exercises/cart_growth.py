@@ -1,0 +1,272 @@
+"""Exercises for lesson 2: growing a tree."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from course_utils.exercises.base import Exercises
+from course_utils.exercises.functions import Function
+from course_utils.exercises.questions import ByHand, Choice
+from course_utils.models.tree import RegressionTree
+
+
+def best_allowed_split(X: np.ndarray, y: np.ndarray, least: int) -> tuple | None:
+    best, most = None, -np.inf
+    n, y = len(y), y - y.mean()
+    for j in range(X.shape[1]):
+        order = np.argsort(X[:, j], kind="stable")
+        x, left_sum, n_left = X[order, j], np.cumsum(y[order])[:-1], np.arange(1, n)
+        gain = left_sum**2 / n_left + left_sum**2 / (n - n_left)
+        gain[(x[:-1] == x[1:]) | (n_left < least) | (n - n_left < least)] = -np.inf
+        k = np.argmax(gain)
+        if gain[k] > most * (1 + 1e-9):
+            best, most = (j, (x[k] + x[k + 1]) / 2), gain[k]
+    return best
+
+
+def my_tree(X: np.ndarray, y: np.ndarray, max_depth: int, min_samples_leaf: int) -> dict:
+    node = {"value": y.mean()}
+    if max_depth == 0 or y.min() == y.max():
+        return node
+    split = best_allowed_split(X, y, min_samples_leaf)
+    if split is None:
+        return node
+    node["feature"], node["threshold"] = j, t = split
+    left = X[:, j] <= t
+    node["left"] = my_tree(X[left], y[left], max_depth - 1, min_samples_leaf)
+    node["right"] = my_tree(X[~left], y[~left], max_depth - 1, min_samples_leaf)
+    return node
+
+
+def held_out_mse(X: np.ndarray, y: np.ndarray, n_train: int, max_depth: int) -> float:
+    tree = RegressionTree(max_depth=max_depth).fit(X[:n_train], y[:n_train])
+    return np.mean((y[n_train:] - tree.predict(X[n_train:])) ** 2)
+
+
+def branches(node: dict, X: np.ndarray, y: np.ndarray) -> list[tuple[float, int]]:
+    """For each split, this one first: its whole branch's gain and number of splits."""
+    if "left" not in node:
+        return []
+    side = X[:, node["feature"]] <= node["threshold"]
+    gain = side.sum() * (~side).sum() / len(y) * (y[side].mean() - y[~side].mean()) ** 2
+    left = branches(node["left"], X[side], y[side])
+    right = branches(node["right"], X[~side], y[~side])
+    gain += sum(below for below, _ in left[:1] + right[:1])
+    return [(gain, 1 + len(left) + len(right)), *left, *right]
+
+
+def weakest_link(tree: dict, X: np.ndarray, y: np.ndarray) -> float:
+    return min(gain / splits for gain, splits in branches(tree, X, y)) / len(y)
+
+
+def _table(rng: np.random.Generator, n: int) -> tuple:
+    X, y = rng.integers(0, 8, (n, rng.integers(1, 3))), rng.integers(0, 20, n)
+    return X.astype(float), y.astype(float), int(rng.integers(1, 4)), int(rng.integers(1, 4))
+
+
+def _essentials(node: dict, *_: object) -> dict:
+    """The tree without any keys of the learner's own."""
+    if "left" not in node:
+        return {"value": node["value"]}
+    own = {key: node[key] for key in ("value", "feature", "threshold")}
+    return own | {side: _essentials(node[side]) for side in ("left", "right")}
+
+
+def _is_cart(node: dict, X: np.ndarray, y: np.ndarray, depth: int, least: int) -> bool:
+    """Whether every node is as good as any allowed, so that ties may go either way."""
+    best = my_tree(X, y, min(depth, 1), least)
+    if not np.isclose(node["value"], best["value"]) or ("left" in node) != ("left" in best):
+        return False
+    if "left" not in node:
+        return True
+    x = X[:, node["feature"]]
+    left = x <= node["threshold"]
+    return bool(
+        min(left.sum(), (~left).sum()) >= least
+        and np.isclose(node["threshold"], (x[left].max() + x[~left].min()) / 2)
+        and np.isclose(branches(best | _question(node), X, y)[0][0], branches(best, X, y)[0][0])
+        and _is_cart(node["left"], X[left], y[left], depth - 1, least)
+        and _is_cart(node["right"], X[~left], y[~left], depth - 1, least)
+    )
+
+
+def _question(node: dict) -> dict:
+    return {"feature": node["feature"], "threshold": node["threshold"]}
+
+
+def _stopping_unless(fine: Callable[[int, int, int], bool]) -> Callable:
+    """A grower that searches every cut, and only then looks at the sizes of the two sides."""
+
+    def grow(X: np.ndarray, y: np.ndarray, depth: int, least: int) -> dict:
+        node = my_tree(X, y, min(depth, 1), 1)
+        if "left" in node:
+            left = X[:, node["feature"]] <= node["threshold"]
+            if fine(left.sum(), (~left).sum(), least):
+                sides = {"left": left, "right": ~left}
+                return node | {key: grow(X[s], y[s], depth - 1, least) for key, s in sides.items()}
+        return {"value": node["value"]}
+
+    return grow
+
+
+def _rows_to_hold_out(rng: np.random.Generator, n: int) -> tuple:
+    # With one feature and uneven targets no two cuts tie, so any grower gives the same score.
+    X, y = rng.permutation(n)[:, None].astype(float), rng.uniform(0, 99, n).round(1)
+    return X, y, 2 * n // 3, int(rng.integers(1, 3))
+
+
+def _scoring(fitted: Callable[[int], slice], scored: Callable[[int], slice]) -> Callable:
+    def score(X: np.ndarray, y: np.ndarray, n: int, depth: int) -> float:
+        tree = RegressionTree(max_depth=depth).fit(X[fitted(n)], y[fitted(n)])
+        return np.mean((y[scored(n)] - tree.predict(X[scored(n)])) ** 2)
+
+    return score
+
+
+def _grown(rng: np.random.Generator, n: int) -> tuple:
+    X, y = np.arange(float(n))[:, None], rng.permutation(np.r_[0.0, 6, rng.choice([0, 6], n - 2)])
+    return my_tree(X, y, 3, 1), X, y
+
+
+exercises = Exercises(
+    six_rows=ByHand(
+        [1, 16 / 3, 18],
+        mistakes={
+            "A row exactly on a threshold goes left, since the question is $x ≤ t$.": [
+                16 / 3,
+                18,
+                18,
+            ],
+            "That is depth 1. Depth 2 splits the root's children too.": [3.6, 3.6, 18],
+            "That is depth 3. No row may be asked more than two questions.": [1, 6, 18],
+        },
+        hints=[
+            "At each node, look for the greatest $S_L^2/n_L + S_R^2/n_R$.",
+            "The root cuts at 5.5. Its right child is pure, so only the left one is split.",
+        ],
+        explanation="The root cuts at 5.5 and its left child at 2.5. The leaves hold 1, 1, then "
+        "4, 6, 6, then 18. Rows on a threshold go left, and $x = 100$ gets the last leaf's value.",
+    ),
+    my_tree=Function(
+        my_tree,
+        helpers=[best_allowed_split],
+        inputs=_table,
+        sizes=range(2, 16),
+        examples=[
+            (np.array([[0.0, 0], [0, 1], [1, 0], [1, 1]]), np.array([0.0, 1, 1, 0]), 2, 1),
+            (np.arange(4.0)[:, None], np.array([3.0, 3, 3, 3]), 2, 1),
+        ],
+        view=_essentials,
+        judge=lambda actual, _, *arguments: _is_cart(actual, *arguments),
+        mistakes={
+            "Your tree ignores `min_samples_leaf`.": lambda X, y, depth, _: my_tree(X, y, depth, 1),
+            "You give up when the best cut is forbidden. Take the best *allowed* cut instead.": (
+                _stopping_unless(lambda left, right, least: min(left, right) >= least)
+            ),
+            "You test the node's size, as `min_samples_split` does. Test each side of each cut.": (
+                _stopping_unless(lambda left, right, least: left + right >= least)
+            ),
+            "A node with rows enough for two leaves can still be cut unevenly. Test each cut.": (
+                _stopping_unless(lambda left, right, least: left + right >= 2 * least)
+            ),
+            "A side of exactly `min_samples_leaf` rows is allowed.": lambda X, y, depth, least: (
+                my_tree(X, y, depth, least + 1)
+            ),
+            "Your tree is too deep. Give each child `max_depth - 1`.": lambda X, y, _, least: (
+                my_tree(X, y, len(y), least)
+            ),
+        },
+        hints=[
+            "Copy `best_split` and `grow` under new names. The rule belongs in the search.",
+            "`best_split` already forbids some cuts, by setting their gain to `-np.inf`.",
+            "Forbid those where `n_left` or `n - n_left` is too small. Make sure that the "
+            "recursion calls your new function, and hands the limit on.",
+        ],
+        explanation="The limit strikes cuts off the list before the best is chosen, and a node is "
+        "a leaf when none is left. This is scikit-learn's rule.",
+    ),
+    held_out_mse=Function(
+        held_out_mse,
+        inputs=_rows_to_hold_out,
+        sizes=range(3, 12),
+        mistakes={
+            "The tree has already seen the rows that it is scored on.": _scoring(
+                lambda n: slice(None), lambda n: slice(n, None)
+            ),
+            "That is the training error. Score the other rows.": _scoring(slice, slice),
+            "You score every row, so the training rows flatter the result.": _scoring(
+                slice, lambda n: slice(None)
+            ),
+        },
+        hints=[
+            "An error of zero on new rows is too good to be true. Are they new?",
+            "Which rows does `fit` get?",
+        ],
+        explanation="The tree was fitted on all the rows, the held-out ones too. This is called "
+        "**leakage**, and its usual sign is a score that keeps improving with depth.",
+    ),
+    weakest_link=Function(
+        weakest_link,
+        helpers=[branches],
+        inputs=_grown,
+        mistakes={
+            "A whole branch can go before any of its last splits would.": lambda tree, X, y: (
+                min(gain for gain, splits in branches(tree, X, y) if splits == 1) / len(y)
+            ),
+            "Pruning a branch leaves one leaf, so it saves one fewer than it has.": (
+                lambda tree, X, y: min(g / (s + 1) for g, s in branches(tree, X, y)) / len(y)
+            ),
+            "The price is in units of MSE: divide by the rows in the whole table.": (
+                lambda tree, X, y: weakest_link(tree, X, y) * len(y)
+            ),
+        },
+        hints=[
+            r"For one split node: at which $\alpha$ does its branch cost as much as one leaf?",
+            r"A branch of $k$ leaves saves some SSE, at an extra cost of $(k - 1)\alpha$.",
+            "Recurse, returning each branch's SSE, its number of leaves and its lowest price.",
+        ],
+        explanation=r"A branch with $k$ leaves has $k - 1$ splits, and breaks even at $\alpha = "
+        r"\text{gain} / (n(k - 1))$. Prune the weakest and repeat, and you have "
+        "scikit-learn's `cost_complexity_pruning_path`.",
+    ),
+    quiz_1=Choice(
+        "A tree has depth 3. At most how many different values can it predict?",
+        {
+            "3": "That is how many questions one row is asked, but rows take different paths.",
+            "6": "Each level doubles the number of leaves, instead of adding two.",
+            "8": "Each level can double the leaves: $2^3$.",
+        },
+        right="c",
+    ),
+    quiz_2=Choice(
+        "With no limits at all, a tree still has some training error. Why?",
+        {
+            "Some rows have equal features but different targets.": "No threshold can part them, "
+            "so they share a leaf and its mean.",
+            "It has used up its features.": "A feature can be split on again while it varies.",
+            "No cut had any gain.": "CART takes a split of zero gain and carries on, as with XOR.",
+        },
+        right="a",
+    ),
+    quiz_3=Choice(
+        "Training R² is 1.00 and validation R² is 0.55. What is worth trying?",
+        {
+            "A greater `max_depth`.": "The training rows are already fitted perfectly.",
+            "A greater `min_samples_leaf`.": "The tree overfits. Larger leaves average away the "
+            "accidents of single rows.",
+            "Choosing the seed with the best test score.": "That picks lucky ties, and the test "
+            "rows would no longer give an honest score.",
+        },
+        right="b",
+    ),
+    quiz_4=Choice(
+        "The training rents run from 5 to 20, and rise with area. What might the tree predict for "
+        "a flat twice the size of the largest?",
+        {
+            "About 40.": "A line might. A mean of training rents can never exceed 20.",
+            "Nothing: no leaf covers it.": "Every row answers each question, so it reaches a leaf.",
+            "At most 20.": "It lands in the same leaf as a flat just past the last threshold.",
+        },
+        right="c",
+    ),
+)

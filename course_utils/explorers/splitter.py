@@ -1,0 +1,110 @@
+"""Be the splitter: slide one cut through thirty salaries, and watch its score."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from course_utils.datasets.salaries import make_careers
+from course_utils.explorers import controls
+from course_utils.explorers.live import Explorer
+from course_utils.models.tree import RegressionTree
+from course_utils.plots.splits import draw_cut
+from course_utils.plots.style import INK, MUTED, PREDICTION, RESIDUAL, TRAIN
+
+Splitter = Callable[[np.ndarray, np.ndarray, np.ndarray], float]
+
+
+class Cut(NamedTuple):
+    threshold: float
+    score: str
+    weights: np.ndarray
+    sides: np.ndarray  # the left and the right side's score, for each gap between two rows
+    gap: int  # the gap that the threshold is in
+    best: float
+    best_gap: int
+
+
+def tree_split(x: np.ndarray, y: np.ndarray, weights: np.ndarray) -> float:
+    """The threshold that the course's tree chooses."""
+    stump = RegressionTree(max_depth=1).fit(x[:, None], y, sample_weight=weights)
+    return float(stump.tree_.threshold[0])
+
+
+def split_explorer(split: Splitter = tree_split) -> Explorer[Cut]:
+    """`split(x, y, weights)` gives the threshold with the least SSE, which the star marks."""
+    years, salary = make_careers()
+    order = np.argsort(years)
+    x, y = years[order], salary[order]
+    ringed = int(np.argmax(y))
+
+    def gap_of(threshold: float) -> int:
+        return int(np.clip(np.sum(x <= threshold) - 1, 0, len(x) - 2))
+
+    @lru_cache(maxsize=16)
+    def score_every_gap(score: str, weight: int) -> tuple[np.ndarray, np.ndarray, float]:
+        weights = np.where(np.arange(len(x)) == ringed, float(weight), 1.0)
+
+        def error(rows: slice) -> float:
+            mean = np.average(y[rows], weights=weights[rows])
+            sse = np.sum(weights[rows] * (y[rows] - mean) ** 2)
+            return sse if score == "SSE" else sse / weights[rows].sum()
+
+        sides = np.array([[error(slice(k)), error(slice(k, None))] for k in range(1, len(x))])
+        if score == "SSE":
+            return weights, sides, float(split(x.copy(), y.copy(), weights.copy()))
+        lowest = sides.sum(axis=1).argmin()
+        return weights, sides, x[lowest : lowest + 2].mean()
+
+    def compute(threshold: float, weight: int, score: str) -> Cut:
+        weights, sides, best = score_every_gap(score, weight)
+        return Cut(threshold, score, weights, sides, gap_of(threshold), best, gap_of(best))
+
+    def background(fig: Figure, cut: Cut) -> Any:
+        rows, scores = fig.subplots(1, 2, sharex=True)
+        rows.plot(x, y, "o", color=TRAIN, animated=True, zorder=3)
+        ring = 10 + 2 * np.sqrt(cut.weights[ringed])
+        rows.plot(x[ringed], y[ringed], "o", ms=ring, mfc="none", color=INK, clip_on=False)
+        rows.set(xlabel="years of experience", ylabel="salary (thousands)", xlim=(0, 20))
+        rows.set(title="Two means, and the residuals", ylim=(y.min() - 4, y.max() + 6))
+        total = cut.sides.sum(axis=1)
+        for side, name, dashes in [(0, "left", "--"), (1, "right", ":")]:
+            scores.stairs(cut.sides[:, side], x, baseline=None, color=MUTED, ls=dashes, label=name)
+        scores.stairs(total, x, baseline=None, color=RESIDUAL, linewidth=2.5, label="sum")
+        scores.plot(cut.best, total[cut.best_gap], "*", ms=16, color=PREDICTION, label="best")
+        scores.set(xlabel="threshold (years)", ylabel=cut.score, ylim=(0, 1.3 * total.max()))
+        scores.set_title("The score of every cut")
+        scores.legend(loc="upper center", ncols=4, columnspacing=0.9, handletextpad=0.4)
+        return rows, scores
+
+    def draw(axes: Any, cut: Cut) -> None:
+        rows, scores = axes
+        draw_cut(rows, x, y, cut.threshold, cut.weights)
+        scores.axvline(cut.threshold, ymax=0.84, color=INK, linewidth=1)
+        scores.plot(cut.threshold, cut.sides[cut.gap].sum(), "o", ms=8, color=INK, gid="yours")
+
+    def readout(cut: Cut) -> str:
+        left, right = cut.sides[cut.gap].round()
+        least = cut.sides[cut.best_gap].round().sum()
+        verdict = f"The cut at {cut.best:.1f} scores {least:,.0f}."
+        return (
+            f"Cut at {cut.threshold:g} years: {cut.score} {left:,.0f} left + {right:,.0f} right = "
+            f"{left + right:,.0f}. {'You are on the star.' if cut.gap == cut.best_gap else verdict}"
+        )
+
+    return Explorer(
+        controls={
+            "threshold": controls.float_slider("threshold", 0.75, 19.25, 14, 0.25),
+            "weight": controls.step_slider("ringed row counts as", [1, 2, 5, 10, 20, 50], 1),
+            "score": controls.choice("add up each side's", ["SSE", "MSE"]),
+        },
+        compute=compute,
+        background=background,
+        draw=draw,
+        readout=readout,
+        alt="Salaries cut in two at a threshold, beside the score of every possible threshold.",
+        redraw_on=["weight", "score"],
+        play="threshold",
+    )
