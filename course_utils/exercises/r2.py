@@ -89,7 +89,7 @@ exercises = Exercises(
         explanation="A row's part is positive when the model moves the right way from the mean "
         "but stops short, and negative when it overshoots or moves the wrong way.",
     ),
-    swapped=Choice(
+    colleague=Choice(
         "A colleague scores a model with the function below, and it agrees with scikit-learn on "
         "a perfect model but on little else. What is the mistake?\n\n"
         "```python\n"

@@ -85,8 +85,9 @@ def _background(fig: Figure, sums: Sums) -> list:
     panels = fig.subplot_mosaic("ABCD;EEEE", height_ratios=[3.4, 1])
     *squares, cross, totals = panels.values()
     limits = {"xlim": (-0.1, 6.1), "ylim": (-3.1, 3.1)}
-    square_axes(squares, sums.x, sums.y, TRAIN if sums.rows == "training" else VALID, **limits)
-    cross.set(aspect="equal", xlabel="x", **limits)
+    colour = TRAIN if sums.rows == "training" else VALID
+    square_axes(squares, sums.x, sums.y, colour, "upper right", **limits)
+    cross.set(aspect="equal", xlabel="x", xticks=squares[0].get_xticks(), **limits)
     cross.set_title("C: + above, − below", fontsize=11)
     cross.axhline(0, color=INK, linewidth=1)
     for ax in [*squares[1:], cross]:
@@ -108,8 +109,8 @@ def _draw(axes: Any, sums: Sums) -> None:
     levels = np.array([1, 0, 0, total < 0])
     colours = [COLOURS[name] for name in names]
     draw_boxes(totals, (starts, levels - 0.42), (starts + widths, levels + 0.42), colours, "totals")
-    labels = np.where(widths > 1.2, [*names[:3], "−C" if total < 0 else "C"], "")
-    draw_labels(totals, starts + widths / 2, levels, labels)
+    labels = np.where(widths > 1, [*names[:3], "−C" if total < 0 else "C"], "")
+    draw_labels(totals, starts + widths / 2, levels, labels, size=10)
 
 
 def _readout(sums: Sums) -> str:
@@ -117,4 +118,4 @@ def _readout(sums: Sums) -> str:
         f"SST {sums.sst:.2f} = SSR {sums.ssr:.2f} + SSE {sums.sse:.2f} + cross term "
         f"{sums.cross_terms.sum():z.2f}. On the {sums.rows} rows, "
         f"R² = 1 − SSE/SST = {r2_score(sums.y, sums.predicted):z.2f}."
-    )
+    ).replace("-", "−")

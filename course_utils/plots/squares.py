@@ -1,6 +1,7 @@
 """Sums of squares drawn as what they are: areas."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -10,11 +11,17 @@ from matplotlib.colors import to_rgba
 from course_utils.plots.style import INK, MUTED, PREDICTION, RESIDUAL
 
 COLOURS = {"SST": MUTED, "SSR": PREDICTION, "SSE": RESIDUAL, "C": INK}
+PREDICTED: dict[str, Any] = {"marker": "s", "ms": 4, "linestyle": "", "color": PREDICTION}
 TITLES = ["SST: target to mean", "SSR: prediction to mean", "SSE: target to prediction"]
 
 
 def square_axes(
-    axes: Sequence[Axes], x: np.ndarray, y: np.ndarray, colour: str, **limits: tuple[float, float]
+    axes: Sequence[Axes],
+    x: np.ndarray,
+    y: np.ndarray,
+    colour: str,
+    legend: str,
+    **limits: tuple[float, float],
 ) -> None:
     """The still part of three panels: the rows and their mean, on one scale across and up."""
     for ax, title in zip(axes, TITLES, strict=True):
@@ -22,7 +29,10 @@ def square_axes(
         ax.set_title(title, fontsize=11)
         ax.axhline(y.mean(), color=INK, linewidth=1, linestyle="--", label="mean")
         ax.plot(x, y, "o", color=colour, zorder=3, label="target")
+        ax.locator_params(nbins=4, steps=[1, 2, 5, 10])
     axes[0].set_ylabel("y")
+    axes[0].plot([], [], label="prediction", **PREDICTED)
+    axes[0].legend(loc=legend, fontsize=10, borderaxespad=0)  # type: ignore[call-overload]
 
 
 def draw_boxes(
@@ -51,4 +61,4 @@ def draw_sums(axes: Sequence[Axes], x: np.ndarray, y: np.ndarray, predicted: np.
     draw_squares(axes[1], x, y.mean(), predicted, "SSR")
     draw_squares(axes[2], x, predicted, y, "SSE")
     for ax in axes[1:3]:
-        ax.plot(x, predicted, "s", color=PREDICTION, ms=4, label="prediction")
+        ax.plot(x, predicted, **PREDICTED)

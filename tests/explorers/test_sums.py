@@ -28,7 +28,7 @@ def check(explorer):
     widths, _, ends = boxes(explorer, "totals")
     np.testing.assert_allclose(widths, [abs(area.sum()) for area in areas.values()], atol=1e-9)
     assert ends.max() < explorer.axes[-1].get_xlim()[1]
-    assert explorer.readout.endswith(f"= {r2_score(y, predicted):z.2f}.")
+    assert explorer.readout.endswith(f"= {r2_score(y, predicted):z.2f}.".replace("-", "−"))
 
 
 def test_the_areas_are_those_of_a_fresh_fit(drive):
