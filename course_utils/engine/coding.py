@@ -14,15 +14,16 @@ EPSILON = float(np.finfo(np.float64).eps)
 NEVER = 2**62
 
 # A node is searched through histograms while it has this many cells (rows x columns) per bin.
-CELLS_PER_BIN = 1.0
+CELLS_PER_BIN = 0.75
 FEWEST_BINNED_ROWS = 16
+MOST_SEARCHED_BINS = 4096
 
 
 class Table(NamedTuple):
     """The coded training rows."""
 
     codes: np.ndarray  # [column, row]
-    row_codes: np.ndarray  # the same as [row, column], for histograms; empty if none is built
+    row_codes: np.ndarray  # the same, row after row, for histograms; empty if none is built
     offsets: np.ndarray  # column c owns bins offsets[c]:offsets[c + 1] of `lows` and `highs`
     lows: np.ndarray  # the smallest value in each bin
     highs: np.ndarray  # the largest
@@ -37,44 +38,38 @@ def code_table(X: np.ndarray, max_bins: int | None) -> Table:
     offsets = np.zeros(n_columns + 1, np.uint32)
     lows = np.empty(n_columns * (limit + 1))
     highs = lows if limit == n_rows else np.empty_like(lows)
+    values, ordered = np.empty(n_rows), np.empty(n_rows)
     for column in range(n_columns):
-        values = np.fmin(X[:, column], np.inf)  # NaN becomes infinity, which numpy sorts faster
+        np.fmin(X[:, column], np.inf, out=values)  # NaN becomes infinity, which numpy sorts faster
         start = offsets[column]
-        n_bins = _code_column(
-            values, values.argsort(), limit, codes[column], lows[start:], highs[start:]
-        )
+        ordered[:] = values
+        ordered.sort()
+        n_bins = _make_bins(ordered, limit, lows[start:], highs[start:])
         offsets[column + 1] = start + n_bins
+        order = values.argsort() if n_bins > MOST_SEARCHED_BINS else np.empty(0, np.intp)
+        _find_bins(values, order, lows[start : start + n_bins], codes[column])
 
     n_bins = int(offsets[-1])
     binned_from = max(int(CELLS_PER_BIN * n_bins / n_columns), FEWEST_BINNED_ROWS)
     if 2 * binned_from <= n_rows and np.diff(offsets).max() <= 2**16:
-        row_codes = codes.T.astype(np.uint16, order="C")
+        row_codes = codes.T.astype(np.uint16, order="C").ravel()
     else:
-        row_codes, binned_from = np.empty((0, n_columns), np.uint16), NEVER
+        row_codes, binned_from = np.empty(0, np.uint16), NEVER
     arrays = codes, row_codes, offsets, lows[:n_bins], highs[:n_bins]
     return Table(*map(read_only, arrays), binned_from)  # type: ignore[call-arg, arg-type]
 
 
 @kernel
-def _code_column(
-    values: np.ndarray,
-    order: np.ndarray,
-    limit: int,
-    codes: np.ndarray,
-    lows: np.ndarray,
-    highs: np.ndarray,
-) -> int:
+def _make_bins(ordered: np.ndarray, limit: int, lows: np.ndarray, highs: np.ndarray) -> int:
     """Fill at most `limit` bins, about equally, then the missing one. Returns their number."""
     n_present, values_left, previous = 0, 0, np.inf
-    for row in order:
-        if values[row] < np.inf:
-            n_present += 1
-            values_left += values[row] != previous
-            previous = values[row]
+    for value in ordered:
+        n_present += value < np.inf
+        values_left += (value != previous) & (value < np.inf)
+        previous = value
 
     n_bins, full_at, previous = 0, 0, np.inf
-    for position in range(n_present):
-        value = values[order[position]]
+    for position, value in enumerate(ordered[:n_present]):
         if value != previous:
             bins_left = limit - n_bins
             if position >= full_at or values_left <= bins_left:
@@ -83,12 +78,28 @@ def _code_column(
                 n_bins += 1
             highs[n_bins - 1] = previous = value
             values_left -= 1
-        codes[order[position]] = n_bins - 1
-
-    for row in order[n_present:]:
-        codes[row] = n_bins
     lows[n_bins] = highs[n_bins] = np.inf
     return n_bins + 1
+
+
+@kernel
+def _find_bins(values: np.ndarray, order: np.ndarray, lows: np.ndarray, codes: np.ndarray) -> None:
+    """Search for each row's bin or, given the rows' `order`, step through the bins with them."""
+    if not len(order):
+        for start in range(0, len(values), 256):
+            block, found = values[start : start + 256], codes[start : start + 256]
+            for row in range(len(block)):
+                found[row] = 0
+            span = len(lows)
+            while span > 1:  # a block of rows halves its range together, without a branch
+                half = np.uint32(span // 2)
+                for row in range(len(block)):
+                    found[row] += half * (lows[found[row] + half] <= block[row])
+                span -= half
+    code = 0
+    for row in order:
+        code += code + 1 < len(lows) and lows[code + 1] <= values[row]
+        codes[row] = code
 
 
 @step

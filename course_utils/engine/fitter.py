@@ -47,7 +47,9 @@ class Fitter:
             table,
             limits,
             targets=np.empty(n_rows) if boosting and method.loss != SQUARED_ERROR else y,
-            weights=np.empty(n_rows) if method.n_draws else weights,
+            weights=np.empty(n_rows)
+            if method.n_draws
+            else weights[: n_rows * np.any(weights != 1)],
         )
         self.table, self.limits, self.method = table, limits, method
 

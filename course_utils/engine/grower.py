@@ -11,7 +11,7 @@ from .coding import Table, missing_code, threshold_between
 from .compiling import loop, step
 from .draws import branch
 from .nodes import TIE, make_leaf
-from .ordering import fill_histogram, partition, sort_rows, subtract_histogram
+from .ordering import fill_histogram, partition, row_weight, sort_rows, subtract_histogram
 from .search import Split, best_split
 from .workspace import Limits, Workspace
 
@@ -25,7 +25,7 @@ def _squared_error(node: Any) -> float:
 
 
 @step
-def _sum_rows(work: Workspace, limits: Limits, node: Any) -> None:
+def _sum_rows(table: Table, work: Workspace, limits: Limits, node: Any) -> None:
     """Take a node's sums, and set its rows' pairs, around a centre among its own targets.
 
     An offset in the targets then costs no digits, and a pure node's sums are exactly 0.
@@ -36,12 +36,12 @@ def _sum_rows(work: Workspace, limits: Limits, node: Any) -> None:
     for _ in range(3):
         total = weight = squares = 0.0
         for row in rows:
-            row_weight, offset = work.weights[row], work.targets[row] - centre
-            pair = work.pairs[row]
-            pair.total, pair.weight = row_weight * offset, row_weight
-            total += row_weight * offset
-            weight += row_weight
-            squares += row_weight * offset * offset
+            own, offset = row_weight(work.weights, row), work.targets[row] - centre
+            total += own * offset
+            weight += own
+            squares += own * offset * offset
+            if node.n_rows < table.binned_from:
+                work.pairs[row].total, work.pairs[row].weight = own * offset, own
         node.centre, node.total, node.weight = centre, total, weight
         node.squares = node.summed_squares = squares
         if limits.reg_lambda > 0 or total * total <= 0.97 * squares * weight:
@@ -78,7 +78,15 @@ def _add_leaf(work: Workspace, limits: Limits, tree: np.ndarray, node: Any) -> b
 def _fill_histogram(table: Table, work: Workspace, place: int) -> None:
     node = work.stack[place]
     rows = work.rows[node.start : node.stop]
-    fill_histogram(work.histograms[place], rows, work.pairs, table.row_codes, table.offsets)
+    fill_histogram(
+        work.histograms[place],
+        rows,
+        work.targets,
+        work.weights,
+        node.centre,
+        table.row_codes,
+        table.offsets,
+    )
     node.has_histogram = True
 
 
@@ -86,19 +94,20 @@ def _fill_histogram(table: Table, work: Workspace, place: int) -> None:
 def _send_rows(table: Table, work: Workspace, node: Any, split: Split) -> int:
     """Partition a node's rows by a split, and return how many go left."""
     rows, codes = work.rows[node.start : node.stop], table.codes[split.column]
-    also_left = missing_code(table, split.column) if split.missing_left else -1
-    for row in rows:
-        work.goes_left[row] = (codes[row] <= split.below) | (codes[row] == also_left)
-    return partition(rows, work.goes_left, work.spare)
+    last = missing_code(table, split.column) - split.missing_left
+    return partition(rows, codes, split.below + 1, last, work.spare)
 
 
 @step
-def _send_lists(table: Table, work: Workspace, start: int, stop: int) -> None:
+def _send_lists(table: Table, work: Workspace, start: int, n_left: int, stop: int) -> None:
+    """Partition each column's list as the rows have been."""
+    for position, row in enumerate(work.rows[start:stop]):
+        work.sides[row] = position >= n_left
     for column in range(len(work.lists)):
         rows, codes = work.lists[column][start:stop], table.codes[column]
         # A constant column is left as it is: whichever rows a child finds, they read as constant.
         if codes[rows[0]] != codes[rows[-1]]:
-            partition(rows, work.goes_left, work.spare)
+            partition(rows, work.sides, 1, 1, work.spare)
 
 
 @step
@@ -126,12 +135,12 @@ def _split_node(
         child.stop = child.start + child.n_rows
     small.has_lists, small.has_histogram = parent.has_lists, False
 
-    _sum_rows(work, limits, small)
+    _sum_rows(table, work, limits, small)
     large.has_histogram = (
         limits.whole_weights and large.n_rows >= table.binned_from and _subtract_sums(large, small)
     )
     if not large.has_histogram:
-        _sum_rows(work, limits, large)
+        _sum_rows(table, work, limits, large)
     small_open = _add_leaf(work, limits, tree, small)
     large_open = _add_leaf(work, limits, tree, large)
 
@@ -140,24 +149,24 @@ def _split_node(
         shift = small.centre - large.centre
         subtract_histogram(work.histograms[place], work.histograms[place + 1], shift)
     if parent.has_lists and (small_open or large_open):
-        _send_lists(table, work, start, start + n_rows)
+        _send_lists(table, work, start, n_left, start + n_rows)
     if not large_open:
         work.stack[place] = small
     return np.int64(small_open) + np.int64(large_open)
 
 
 @step
-def plant(work: Workspace, limits: Limits, tree: np.ndarray, key: np.uint64) -> None:
+def plant(table: Table, work: Workspace, limits: Limits, tree: np.ndarray, key: np.uint64) -> None:
     """Start a tree on the workspace's targets, with the rows whose weight is above 0."""
     n_rows = np.uint32(0)
-    for row in range(len(work.weights)):
+    for row in range(len(work.rows)):
         work.rows[n_rows] = row
-        n_rows = np.uint32(n_rows + (work.weights[row] > 0))
+        n_rows = np.uint32(n_rows + (row_weight(work.weights, row) > 0))
     root, cursor = work.stack[0], work.cursor[0]
     root.number = root.start = root.depth = 0
     root.stop, root.n_rows, root.key = n_rows, n_rows, key
     root.has_histogram = root.has_lists = False
-    _sum_rows(work, limits, root)
+    _sum_rows(table, work, limits, root)
     cursor.n_nodes, cursor.n_pending = 1, _add_leaf(work, limits, tree, root)
 
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from .compiling import kernel, loop, step
+from .ordering import row_weight
 from .quantiles import ALMOST, lower_quantile
 from .workspace import Workspace
 
@@ -96,10 +97,15 @@ def refit_leaves(
         rows = work.rows[work.node_starts[number] :][: node.n_rows]
         values, weights = spare[: len(rows)], spare[len(rows) : 2 * len(rows)]
         for index in range(len(rows)):
-            values[index], weights[index] = residuals[rows[index]], work.weights[rows[index]]
+            values[index], weights[index] = (
+                residuals[rows[index]],
+                row_weight(work.weights, rows[index]),
+            )
         node.value = lower_quantile(values, weights, alpha if loss == QUANTILE else 0.5)
         if loss == HUBER:
             pull = 0.0
             for row in rows:
-                pull += work.weights[row] * min(max(residuals[row] - node.value, -delta), delta)
+                pull += row_weight(work.weights, row) * min(
+                    max(residuals[row] - node.value, -delta), delta
+                )
             node.value += pull / node.weight

@@ -4,63 +4,69 @@ A histogram costs a step per bin, however few rows there are, so large nodes use
 A small node sorts its rows once, and its descendants inherit the order.
 """
 
-from collections.abc import Callable
-from typing import Any
-
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numba.extending import intrinsic, overload
 
 from .coding import Table
 from .compiling import loop, step
+from .processor import add_pair, prefetch
+
+# In a table too long for the cache, a row is asked for some rows before it is needed.
+CACHED_ROWS = 50_000
+AHEAD = 32
 
 
-def add_pair(pairs: np.ndarray, index: int, total: float, weight: float) -> None:
-    pairs[index].total += total
-    pairs[index].weight += weight
-
-
-@intrinsic
-def _add_as_vector(_: Any, pair: Any, total: Any, weight: Any) -> Any:
-    def build(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        both = ir.VectorType(ir.DoubleType(), 2)
-        addend = ir.Constant(both, None)
-        for lane in range(2):
-            addend = builder.insert_element(addend, arguments[1 + lane], ir.IntType(32)(lane))
-        address = builder.bitcast(arguments[0], both.as_pointer())
-        builder.store(builder.fadd(builder.load(address, align=8), addend), address, align=8)
-
-    return types.void(pair, total, weight), build
-
-
-@overload(add_pair, jit_options={"_nrt": False, "forceinline": True})
-def _compiled_add_pair(pairs, index, total, weight) -> Callable[..., None]:  # type: ignore[no-untyped-def]
-    """`add_pair` as one two-lane addition, which numba does not find by itself."""
-    return lambda pairs, index, total, weight: _add_as_vector(pairs[index], total, weight)
+@step
+def row_weight(weights: np.ndarray, row: int) -> float:
+    return weights[row] if len(weights) else 1.0
 
 
 @loop
 def fill_histogram(
     histogram: np.ndarray,
     rows: np.ndarray,
-    pairs: np.ndarray,
+    targets: np.ndarray,
+    weights: np.ndarray,
+    centre: float,
     row_codes: np.ndarray,
     offsets: np.ndarray,
 ) -> None:
     """Add up the rows' pairs by bin, and their number too if the histogram has room for it."""
-    n_columns = row_codes.shape[1]
+    n_columns = np.uint64(len(offsets) - 1)
     for index in range(len(histogram)):
         histogram[index].total = histogram[index].weight = 0.0
-    for row in rows:
-        total, weight, codes = pairs[row].total, pairs[row].weight, row_codes[row]
+
+    def entry(position: int) -> tuple[np.uint64, float, float]:
+        row = rows[np.uint64(position)]
+        weight = row_weight(weights, row)
+        return row * n_columns, weight * (targets[row] - centre), weight
+
+    # Four rows share each pass over the columns, which is too short a loop to run for one.
+    whole = len(rows) - len(rows) % 4
+    scattered = len(targets) > CACHED_ROWS and len(rows) < len(targets)
+    for position in range(0, whole, 4):
+        if scattered and position + AHEAD < whole:
+            for later in range(4):
+                row = rows[np.uint64(position + AHEAD + later)]
+                prefetch(targets, row)
+                prefetch(row_codes, row * n_columns)
+                prefetch(row_codes, row * n_columns + n_columns - np.uint64(1))
+        a, b, c, d = entry(position), entry(position + 1), entry(position + 2), entry(position + 3)
         for column in range(n_columns):
-            add_pair(histogram, offsets[column] + codes[column], total, weight)
+            offset = offsets[column]
+            add_pair(histogram, offset + row_codes[a[0] + column], a[1], a[2])
+            add_pair(histogram, offset + row_codes[b[0] + column], b[1], b[2])
+            add_pair(histogram, offset + row_codes[c[0] + column], c[1], c[2])
+            add_pair(histogram, offset + row_codes[d[0] + column], d[1], d[2])
+    for position in range(whole, len(rows)):
+        a = entry(position)
+        for column in range(n_columns):
+            add_pair(histogram, offsets[column] + row_codes[a[0] + column], a[1], a[2])
+
     counts = histogram[offsets[n_columns] :]
     if len(counts):
         for row in rows:
             for column in range(n_columns):
-                counts[offsets[column] + row_codes[row, column]].weight += 1.0
+                counts[offsets[column] + row_codes[row * n_columns + column]].weight += 1.0
 
 
 @step
@@ -105,15 +111,21 @@ def sort_rows(
 
 
 @step
-def partition(rows: np.ndarray, goes_left: np.ndarray, spare: np.ndarray) -> int:
-    """Move the rows that go left to the front, keeping the order on both sides."""
-    n_left = n_right = np.uint64(0)
-    for row in rows:
+def partition(rows: np.ndarray, codes: np.ndarray, first: int, last: int, spare: np.ndarray) -> int:
+    """Move the rows with codes from `first` to `last` to the back, keeping both sides' order.
+
+    Returns how many stay at the front.
+    """
+    n_left = np.uint64(0)
+    scattered = len(codes) > 4 * CACHED_ROWS
+    for position in range(np.uint64(len(rows))):
+        row = rows[position]
+        if scattered:
+            prefetch(codes, rows[min(np.int64(position) + 4 * AHEAD, len(rows) - 1)])
         # Writing to both sides is quicker than a branch that the processor cannot predict.
-        rows[n_left] = spare[n_right] = row
-        left = np.uint64(goes_left[row])
-        n_left += left
-        n_right += np.uint64(1) - left
+        stays = np.uint64(np.int64(codes[row]) - first) > np.uint64(last - first)
+        rows[n_left] = spare[position - n_left] = row
+        n_left += np.uint64(stays)
     right = rows[n_left:]
     for index in range(len(right)):
         right[index] = spare[index]

@@ -118,7 +118,8 @@ def run_rounds(
         tree = batch.nodes[start:]
         if not status.growing:
             _before_tree(work, limits, method, rows, batch)
-            plant(work, limits, tree, tree_key(method.seed, batch.first + status.n_done, SPLITS))
+            key = tree_key(method.seed, batch.first + status.n_done, SPLITS)
+            plant(table, work, limits, tree, key)
         budget = grow(table, work, limits, tree, budget)
         status.growing = cursor.n_pending > 0
         if status.growing:

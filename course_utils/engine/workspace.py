@@ -50,14 +50,14 @@ class Limits(NamedTuple):
 
 class Workspace(NamedTuple):
     targets: np.ndarray  # what the tree in hand fits, by row
-    weights: np.ndarray  # 0 for a row that it did not draw
-    pairs: np.ndarray  # by row, around the centre of the row's node
+    weights: np.ndarray  # 0 for a row that it did not draw; empty if all are 1
+    pairs: np.ndarray  # by row, for lists: around the centre of the row's node
     rows: np.ndarray  # the drawn rows, grouped by node
     lists: np.ndarray  # [column]: the same groups, each sorted by that column
     histograms: np.ndarray  # [place on the stack, bin]; row counts follow, if they are needed
     bins: np.ndarray  # 0, 1, 2, ...: the code of each bin
     tails: np.ndarray  # sums from the right, for weights that are not whole
-    goes_left: np.ndarray
+    sides: np.ndarray
     spare: np.ndarray
     columns: np.ndarray
     node_starts: np.ndarray  # where each node's rows begin
@@ -87,7 +87,7 @@ def make_workspace(
         histograms=np.empty((n_histograms, n_planes * len(table.lows)), PAIR),
         bins=read_only(np.arange(np.diff(table.offsets).max() if binned else 0, dtype=np.uint32)),
         tails=np.empty(0 if limits.whole_weights else n_rows + 1, PAIR),
-        goes_left=np.empty(n_rows, np.uint8),
+        sides=np.empty(n_rows, np.uint8),
         spare=np.empty(n_rows + 2, np.uint32),
         columns=np.empty(n_columns, np.uint32),
         node_starts=np.empty(most_nodes(n_rows, limits), np.uint32),
