@@ -10,9 +10,10 @@ import tempfile
 from pathlib import Path
 
 import nbformat
+import psutil
 
 from course_utils.resources import NOTEBOOKS
-from tests.browser.lab import PANEL, running_lab
+from tests.browser.lab import running_lab
 
 from .harness import heading, row
 
@@ -61,13 +62,6 @@ MANY_MOVES = """async (handle, moves) => {
         do await new Promise(done => setTimeout(done, 2)); while (unanswered.size);
     }
 }"""
-
-KERNEL_MEMORY = f"""async () => {{
-    const user_expressions = {{rss: "__import__('psutil').Process().memory_info().rss"}};
-    const kernel = {PANEL}.sessionContext.session.kernel;
-    const reply = await kernel.requestExecute({{code: "", silent: true, user_expressions}}).done;
-    return reply.content.user_expressions.rss.data["text/plain"] / 1e6;
-}}"""
 
 
 def median_time(notebook, press, runs):
@@ -124,13 +118,25 @@ def time_controls(explorer):
             explorer.click("Reset")
 
 
+def megabytes(page):
+    """What the kernel and the browser's pages hold, once the browser has collected its garbage."""
+    page.request_gc()
+    page.wait_for_timeout(1000)
+    children = psutil.Process().children(recursive=True)
+    commands = {child: " ".join(child.cmdline()) for child in children}
+    return [
+        sum(child.memory_info().rss for child in children if mark in commands[child]) / 1e6
+        for mark in ("ipykernel", "--type=renderer")
+    ]
+
+
 def memory_growth(explorer):
-    """Megabytes that the kernel gains over a thousand moves, once a hundred have filled caches."""
+    """What the kernel and the page gain over a thousand moves, after a hundred to fill caches."""
     handle = explorer.root.locator(".noUi-handle").first
     handle.evaluate(MANY_MOVES, 100)
-    before = explorer.page.evaluate(KERNEL_MEMORY)
+    before = megabytes(explorer.page)
     handle.evaluate(MANY_MOVES, 1000)
-    return explorer.page.evaluate(KERNEL_MEMORY) - before
+    return [after - start for after, start in zip(megabytes(explorer.page), before, strict=True)]
 
 
 def report(lab, path, memory):
@@ -148,7 +154,8 @@ def report(lab, path, memory):
                 verdict = f"{target}" if usual / median >= target else f"{target}: MISSED"
                 row(str(number), label, f"{median:.0f} ms", f"{usual / median:.1f}", verdict)
             if memory:
-                row(str(number), "1,000 moves", f"{memory_growth(explorer):+.1f} MB", "", "flat")
+                growth = "kernel {:+.0f} MB, page {:+.0f} MB".format(*memory_growth(explorer))
+                row(str(number), "1,000 moves", growth, "", "flat")
 
 
 def main():

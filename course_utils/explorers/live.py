@@ -1,5 +1,6 @@
 """The live figure behind every explorer: controls, a picture and a line of words."""
 
+import base64
 import html
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -7,6 +8,7 @@ from typing import Any, Generic, TypeVar
 
 import ipywidgets as widgets
 import numpy as np
+from ipywidgets.widgets.trait_types import CByteMemoryView
 from matplotlib.artist import Artist
 from matplotlib.figure import Figure
 from traitlets import Unicode
@@ -25,8 +27,13 @@ READOUT = (
 
 
 class Picture(widgets.Image):
-    """An image whose tooltip, which screen readers take as its name, reaches the page."""
+    """A JPEG image with a tooltip, which screen readers take as its name."""
 
+    # As a URL the frame shows 6 ms sooner: bytes take a detour through the browser's blob store.
+    format = Unicode("url").tag(sync=True)
+    value = CByteMemoryView().tag(
+        sync=True, to_json=lambda jpeg, _: b"data:image/jpeg;base64," + base64.b64encode(jpeg)
+    )
     # The browser's side of ipywidgets sets a tooltip only where it finds an empty description.
     description = Unicode("").tag(sync=True)
 
@@ -79,7 +86,6 @@ class Explorer(Generic[Numbers]):
         self._held = False
 
         self.picture = Picture(
-            format="jpeg",
             tooltip=alt,
             width=round(width * PAGE_DPI),
             height=round(height * PAGE_DPI),

@@ -1,5 +1,6 @@
 """A real JupyterLab under Chromium, for the tests, the screenshots and the benchmark."""
 
+import hashlib
 import json
 import os
 import secrets
@@ -199,12 +200,7 @@ class LiveExplorer:
 
     def pixels(self):
         """A digest of the picture on the page."""
-        return self.picture.evaluate(
-            """async image => {
-                const bytes = await (await fetch(image.src)).arrayBuffer();
-                return new Uint8Array(await crypto.subtle.digest("SHA-1", bytes)).join();
-            }"""
-        )
+        return hashlib.sha256(self.picture.get_attribute("src").encode()).hexdigest()
 
     def press(self, slider, key):
         """Press a key, such as Home, End or ArrowRight, on the slider with this number."""
