@@ -42,7 +42,7 @@ def _left_over(y: np.ndarray, predicted: np.ndarray) -> np.ndarray:
 def _predict_all() -> dict[tuple[str, int, str], np.ndarray]:
     X, y = ROWS["training"]
     line = np.polynomial.Polynomial.fit(X[:, 0], y, 1)
-    predictions = {}
+    predictions: dict[tuple[str, int, str], np.ndarray] = {}
     for depth in DEPTHS:
         fits = {name: model(max_depth=depth).fit(X, y).predict for name, model in MODELS.items()}
         for name, predict in (fits | {"line": lambda X: line(X[:, 0])}).items():
@@ -82,6 +82,8 @@ def sums_explorer(cross_terms: Callable = _left_over) -> Explorer[Sums]:
 
 
 def _background(fig: Figure, sums: Sums) -> list:
+    # The layout leaves no room for titles over panels whose aspect is fixed.
+    fig.set_layout_engine("constrained", rect=(0, 0, 1, 0.97))
     panels = fig.subplot_mosaic("ABCD;EEEE", height_ratios=[3.4, 1])
     *squares, cross, totals = panels.values()
     limits = {"xlim": (-0.1, 6.1), "ylim": (-3.1, 3.1)}

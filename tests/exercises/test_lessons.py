@@ -11,6 +11,7 @@ import nbformat
 import numpy as np
 import pytest
 from IPython.core.inputtransformer2 import TransformerManager
+from nbclient import NotebookClient
 
 import course_utils.exercises
 from course_utils.exercises.functions import Function
@@ -86,7 +87,7 @@ def test_the_rounded_answer_passes(lesson, exercise):
 
 
 @each(Function)
-def test_the_solution_as_shown_works_in_the_lesson(lesson, exercise):
+def test_the_solution_needs_only_the_lessons_names(lesson, exercise):
     known = set(dir(builtins))
     for cell in code_cells(lesson):
         if f"exercises.{exercise.name}.check(" in cell.source:
@@ -97,9 +98,28 @@ def test_the_solution_as_shown_works_in_the_lesson(lesson, exercise):
     bound, read = names(exercise.code)
     assert not read - bound - known, "the solution uses names that the lesson has not defined"
 
-    space = dict(vars(MODULES[lesson]))
-    exec(exercise.code, space)
-    assert exercise.grade(space[exercise.answer.__name__]).verdict == "right"
+
+@pytest.mark.parametrize("lesson", SETS)
+def test_pasted_solutions_pass_and_open_the_payoffs(lesson, tmp_path):
+    """In a real kernel, with only those of the lesson's cells that the exercises draw on."""
+    kept, needed = [], set()
+    for cell in reversed(code_cells(lesson)):
+        for name, exercise in SETS[lesson].items():
+            if isinstance(exercise, Function) and f"exercises.{name}.check(" in cell.source:
+                given = re.sub(rf"exercises\.{name}\.check\(.*", "", cell.source)
+                check = f"exercises.{name}.check({exercise.answer.__name__})"
+                cell.source, cell.metadata.solved = f"{given}\n{exercise.code}\n{check}", True
+        bound, read = names(cell.source)
+        if "solved" in cell.metadata or ".payoff(" in cell.source or bound & needed:
+            kept.insert(0, cell)
+            needed = needed - bound | read
+    notebook = nbformat.v4.new_notebook(cells=kept)
+    NotebookClient(notebook, store_widget_state=False).execute(cwd=tmp_path)
+    for cell in notebook.cells:
+        if "solved" in cell.metadata:
+            assert "✓ Right." in shown(cell), cell.source
+        if ".payoff(" in cell.source:
+            assert shown(cell) and "Once it passes" not in shown(cell), cell.source
 
 
 @each()

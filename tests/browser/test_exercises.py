@@ -1,0 +1,63 @@
+"""A learner's way through an exercise and a quiz question, in a real JupyterLab."""
+
+from playwright.sync_api import expect
+
+from course_utils.exercises.r2 import exercises
+from course_utils.resources import NOTEBOOKS
+from tests.browser.lab import PANEL, LiveExplorer
+
+CHECK = "\n\nexercises.cross_terms.check(cross_terms)"
+
+
+def find(notebook, words):
+    sources = ["".join(cell["source"]) for cell in notebook.cells()]
+    return next(index for index, source in enumerate(sources) if words in source)
+
+
+def run(notebook, index, source=None):
+    """Run a cell, with new source if that is given, and return its output."""
+    notebook.page.evaluate(f"{PANEL}.content.activeCellIndex = {index}")
+    if source:
+        write = f"source => {PANEL}.content.activeCell.model.sharedModel.setSource(source)"
+        notebook.page.evaluate(write, source)
+    notebook.command("notebook:run-cell")
+    return notebook.cell(index).locator(".jp-OutputArea")
+
+
+def test_failing_asking_solving_and_the_quiz(open_notebook):
+    notebook = open_notebook(NOTEBOOKS / "06_r2.ipynb")
+    notebook.run_all()
+    cell, payoff = find(notebook, "cross_terms.check"), find(notebook, "cross_terms.payoff")
+    expect(run(notebook, cell)).to_contain_text("not tried yet")
+
+    def attempt(body):
+        return run(notebook, cell, f"def cross_terms(y, p):\n    m = y.mean()\n    {body}{CHECK}")
+
+    said = attempt("raise ValueError('<i>$x$</i> `y`')")
+    expect(said).to_contain_text("line 3 of your cell: raise ValueError('<i>$x$</i> `y`')")
+    expect(said.locator("i, mjx-container")).to_have_count(0)
+
+    said = attempt("return (y - p) * (p - m)")
+    expect(said).to_contain_text("You lost the 2")
+    expect(said.locator("pre")).to_contain_text("expected: [")
+    expect(said.locator("mjx-container")).to_have_count(1)
+    expect(run(notebook, payoff)).to_contain_text("does not pass yet")
+
+    said = run(notebook, cell, "exercises.cross_terms.hint()")
+    expect(said).to_contain_text("Hint 1 of 2")
+    expect(said).not_to_contain_text("Hint 2")
+    expect(run(notebook, cell)).to_contain_text("Hint 2 of 2")
+    code = run(notebook, cell, "exercises.cross_terms.solution()").locator("pre").inner_text()
+    expect(run(notebook, cell, code + CHECK)).to_contain_text("Right.")
+
+    run(notebook, payoff)
+    explorer = LiveExplorer(notebook, payoff)
+    before = explorer.pixels()
+    explorer.press(0, "End")
+    assert explorer.pixels() != before
+
+    quiz, reasons = find(notebook, "quiz_2.check"), exercises.quiz_2.reasons
+    said = run(notebook, quiz, "exercises.quiz_2.check('a')")
+    expect(said).to_contain_text(reasons["a"])
+    expect(said).not_to_contain_text(reasons["c"])
+    expect(run(notebook, quiz, "exercises.quiz_2.check('c')")).to_contain_text("Right.")
