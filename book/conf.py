@@ -3,12 +3,16 @@
 from importlib.resources import files
 from operator import methodcaller
 
+from docutils import nodes
+from sphinx.application import Sphinx
+
 project = html_title = "Regression trees and their ensembles"
 author = "The tree-course contributors"
 html_show_copyright = False
 
 extensions = ["myst_nb"]
 nb_execution_mode = "off"
+nb_render_markdown_format = "myst"  # quiz questions are outputs, and may hold maths
 myst_enable_extensions = ["amsmath", "dollarmath"]
 myst_dmath_double_inline = True
 myst_heading_anchors = 4
@@ -35,8 +39,20 @@ if tags.has("paper"):  # noqa: F821 (Sphinx provides it)
     html_theme = "basic"
     html_theme_options = {"nosidebar": True}
     html_css_files.append("paper.css")
+    html_js_files = ["contents.js"]
     html_permalinks = False
     pygments_style = "default"
 else:
     html_theme = "sphinx_book_theme"
-    html_theme_options = {"use_download_button": False, "use_fullscreen_button": False}
+    html_theme_options = {"use_download_button": False, "navbar_persistent": []}
+
+
+def drop_prompts(app: Sphinx, doctree: nodes.document) -> None:
+    """An unanswered exercise asks to be run again, which a book's reader cannot do."""
+    for paragraph in list(doctree.findall(nodes.paragraph)):
+        if paragraph.astext().startswith("This is not tried yet."):
+            paragraph.parent.remove(paragraph)
+
+
+def setup(app: Sphinx) -> None:
+    app.connect("doctree-read", drop_prompts)

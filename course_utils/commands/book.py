@@ -1,10 +1,12 @@
 """Build the book from the stored lessons: a static site, and a PDF to print."""
 
+import io
 import shutil
 import subprocess
 import sys
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 from course_utils.commands import CommandError
 
@@ -39,7 +41,9 @@ def run_sphinx(builder: str, source: Path, target: Path, *options: str) -> None:
 
 
 def print_pdf(page_file: Path, pdf: Path, browser: str) -> None:
-    from playwright.sync_api import sync_playwright  # only the book extra has it
+    # Only the book extra has these.
+    from playwright.sync_api import sync_playwright
+    from pypdf import PdfReader
 
     executable = shutil.which(browser)
     if not executable:
@@ -52,6 +56,14 @@ def print_pdf(page_file: Path, pdf: Path, browser: str) -> None:
         if errors := page.locator("[data-mjx-error]").all():
             reasons = [str(error.get_attribute("data-mjx-error")) for error in errors]
             raise CommandError("\n".join(["No PDF: some formulas have mistakes.", *reasons]))
-        page.pdf(
-            path=pdf, prefer_css_page_size=True, print_background=True, outline=True, tagged=True
-        )
+
+        def print_with(first_pages: list[int]) -> bytes:
+            page.evaluate("pages => writeContents(pages)", first_pages)
+            return page.pdf(
+                prefer_css_page_size=True, print_background=True, outline=True, tagged=True
+            )
+
+        # Chromium cannot put page numbers in a table of contents, so a draft's bookmarks give them.
+        draft: Any = PdfReader(io.BytesIO(print_with([])))
+        chapters = [mark for mark in draft.outline[1] if not isinstance(mark, list)]
+        pdf.write_bytes(print_with([draft.get_destination_page_number(c) + 1 for c in chapters]))

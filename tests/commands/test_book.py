@@ -1,5 +1,6 @@
 """The real book, built from the stored lessons and read with the network off."""
 
+import re
 import shutil
 import subprocess
 from pathlib import Path
@@ -10,6 +11,7 @@ import pytest
 from bs4 import BeautifulSoup
 from nbformat.v4 import new_markdown_cell
 from playwright.sync_api import sync_playwright
+from pypdf import PdfReader
 
 from course_utils.commands import CommandError
 from course_utils.commands.book import build_book
@@ -76,6 +78,7 @@ def test_a_chapter_shows_its_maths_and_every_picture(book, page, lesson):
     page.goto((book / "site" / "notebooks" / f"{lesson.stem}.html").as_uri())
     page.evaluate("window.MathJax?.startup?.promise")
     assert page.locator(".math:not(:has(svg))").all_inner_texts() == []
+    assert page.locator(".cell_output", has_text="not tried yet").count() == 0
 
     cells = nbformat.read(lesson, as_version=4).cells
     outputs = [output for cell in cells for output in cell.get("outputs", [])]
@@ -99,3 +102,12 @@ def test_the_pdf_clips_no_line_of_code(book, lesson):
     cells = nbformat.read(lesson, as_version=4).cells
     code = "\n".join(cell.source for cell in cells if cell.cell_type == "code").splitlines()
     assert [line for line in code if line.isascii() and "".join(line.split()) not in printed] == []
+
+
+@each_lesson
+def test_the_pdfs_contents_give_the_page_on_which_a_lesson_starts(book, lesson):
+    heading = nbformat.read(lesson, as_version=4).cells[0].source.splitlines()[0]
+    number = re.match(r"# (\d+\.) ", heading)[1]
+    pages = PdfReader(book / "tree-course.pdf").pages
+    [entry] = [line for line in pages[0].extract_text().splitlines() if line.startswith(number)]
+    assert pages[int(entry.split()[-1]) - 1].extract_text().startswith(number)
