@@ -6,6 +6,7 @@ from .models.boosting import GradientBoosting
 from .models.forest import RandomForest
 from .models.grid import sweep
 from .models.metrics import r2_score
+from .models.preprocessing import make_preprocessor
 from .models.tree import RegressionTree
 
 __all__ = [
@@ -17,6 +18,7 @@ __all__ = [
     "load_bike_day",
     "load_bike_hour",
     "load_boston",
+    "make_preprocessor",
     "r2_score",
     "split_rows",
     "sweep",

@@ -1,0 +1,73 @@
+"""Text, dates and booleans into the numbers that the models take."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from sklearn.compose import ColumnTransformer
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import FunctionTransformer, OrdinalEncoder
+
+
+def make_preprocessor(X: Any) -> Pipeline:
+    """An unfitted scikit-learn transformer that turns tables like X into DataFrames of floats.
+
+    Numbers and booleans keep their values. Each text or category column becomes one column of
+    codes, in alphabetical order. Each date becomes five columns, such as "sold (month)". A missing
+    value stays NaN, and so does a category that `fit` never saw.
+
+    Only the names and types of X's columns are used here. The categories are learned in `fit`, so
+    put it in a pipeline: `make_pipeline(make_preprocessor(X), RandomForest())`.
+    """
+    numbers, text, dates = columns_by_kind(as_table(X))
+    codes = OrdinalEncoder(handle_unknown="use_encoded_value", unknown_value=np.nan)
+    by_kind = ColumnTransformer(
+        [
+            ("numbers", FunctionTransformer(as_numbers), numbers),
+            ("text", make_pipeline(FunctionTransformer(as_text), codes), text),
+            ("dates", FunctionTransformer(date_parts), dates),
+        ],
+        verbose_feature_names_out=False,
+    )
+    return make_pipeline(FunctionTransformer(as_table), by_kind).set_output(transform="pandas")
+
+
+def columns_by_kind(table: pd.DataFrame) -> tuple[list[str], list[str], list[str]]:
+    """The names of the columns that hold numbers or booleans, text, and dates."""
+    numeric = {"boolean", "decimal", "floating", "integer", "mixed-integer-float"}
+    numbers, text, dates = [], [], []
+    for name, column in table.items():
+        kind = pd.api.types.infer_dtype(column)
+        if kind in numeric or column.dtype.kind == "m":
+            numbers.append(str(name))
+        elif kind in {"date", "datetime", "datetime64"}:
+            dates.append(str(name))
+        else:
+            text.append(str(name))
+    return numbers, text, dates
+
+
+def as_table(X: Any) -> pd.DataFrame:
+    """X with a name in text for every column: ColumnTransformer takes a number for a position."""
+    return X.rename(columns=str) if isinstance(X, pd.DataFrame) else pd.DataFrame(X).add_prefix("x")
+
+
+def as_numbers(table: pd.DataFrame) -> pd.DataFrame:
+    durations = table.select_dtypes("timedelta") / pd.Timedelta(seconds=1)
+    return table.assign(**durations).astype("Float64").astype(float)
+
+
+def as_text(table: pd.DataFrame) -> pd.DataFrame:
+    return table.astype("str")
+
+
+def date_parts(table: pd.DataFrame) -> pd.DataFrame:
+    parts = {}
+    for name in table:
+        when = pd.to_datetime(table[name]).dt.tz_localize(None)
+        parts[f"{name} (time)"] = (when - pd.Timestamp("1970-01-01")).dt.total_seconds() / 86400
+        parts[f"{name} (month)"] = when.dt.month
+        parts[f"{name} (day)"] = when.dt.day
+        parts[f"{name} (weekday)"] = when.dt.day_of_week
+        parts[f"{name} (hour)"] = when.dt.hour
+    return pd.DataFrame(parts, dtype=float)
