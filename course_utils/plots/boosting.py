@@ -14,6 +14,7 @@ def hour_axes(ax: Axes, title: str, ylabel: str, ylim: tuple[float, float]) -> N
     """A panel that runs through one day, with a rule at zero if zero lies inside it."""
     ax.set(title=title, xlabel="hour", xlim=(0, 24), xticks=range(0, 25, 6))
     ax.set(ylabel=ylabel, ylim=ylim)
+    ax.locator_params("y", steps=[1, 2, 5, 10])
     if ylim[0] < 0:
         ax.axhline(0, color=MUTED, linewidth=1)
 
