@@ -20,13 +20,14 @@ def make_preprocessor(X: Any) -> Pipeline:
     put it in a pipeline: `make_pipeline(make_preprocessor(X), RandomForest())`.
     """
     numbers, text, dates = columns_by_kind(as_table(X))
-    codes = OrdinalEncoder(handle_unknown="use_encoded_value", unknown_value=np.nan)
+    to_numbers = FunctionTransformer(as_numbers, feature_names_out="one-to-one")
+    to_codes = make_pipeline(
+        FunctionTransformer(as_text, feature_names_out="one-to-one"),
+        OrdinalEncoder(handle_unknown="use_encoded_value", unknown_value=np.nan),
+    )
+    to_parts = FunctionTransformer(date_parts, feature_names_out=date_part_names)
     by_kind = ColumnTransformer(
-        [
-            ("numbers", FunctionTransformer(as_numbers), numbers),
-            ("text", make_pipeline(FunctionTransformer(as_text), codes), text),
-            ("dates", FunctionTransformer(date_parts), dates),
-        ],
+        [("numbers", to_numbers, numbers), ("text", to_codes, text), ("dates", to_parts, dates)],
         verbose_feature_names_out=False,
     )
     return make_pipeline(FunctionTransformer(as_table), by_kind).set_output(transform="pandas")
@@ -62,12 +63,14 @@ def as_text(table: pd.DataFrame) -> pd.DataFrame:
 
 
 def date_parts(table: pd.DataFrame) -> pd.DataFrame:
-    parts = {}
+    parts = []
     for name in table:
         when = pd.to_datetime(table[name]).dt.tz_localize(None)
-        parts[f"{name} (time)"] = (when - pd.Timestamp("1970-01-01")).dt.total_seconds() / 86400
-        parts[f"{name} (month)"] = when.dt.month
-        parts[f"{name} (day)"] = when.dt.day
-        parts[f"{name} (weekday)"] = when.dt.day_of_week
-        parts[f"{name} (hour)"] = when.dt.hour
-    return pd.DataFrame(parts, dtype=float)
+        days = (when - pd.Timestamp("1970-01-01")).dt.total_seconds() / 86400
+        parts += [days, when.dt.month, when.dt.day, when.dt.day_of_week, when.dt.hour]
+    return pd.concat(parts, axis=1, keys=date_part_names(None, table)).astype(float)
+
+
+def date_part_names(_: object, names: Any) -> list[str]:
+    parts = ["time", "month", "day", "weekday", "hour"]
+    return [f"{name} ({part})" for name in names for part in parts]
