@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .compiling import kernel, read_only, step
+from .compiling import kernel, read_only, signed, step
 
 EPSILON = float(np.finfo(np.float64).eps)
 NEVER = 2**62
@@ -95,7 +95,7 @@ def _find_bins(values: np.ndarray, order: np.ndarray, lows: np.ndarray, codes: n
                 half = np.uint32(span // 2)
                 for row in range(len(block)):
                     found[row] += half * (lows[found[row] + half] <= block[row])
-                span -= half
+                span -= signed(half)
     code = 0
     for row in order:
         code += code + 1 < len(lows) and lows[code + 1] <= values[row]
@@ -104,13 +104,13 @@ def _find_bins(values: np.ndarray, order: np.ndarray, lows: np.ndarray, codes: n
 
 @step
 def missing_code(table: Table, column: int) -> int:
-    return np.int64(table.offsets[column + 1]) - np.int64(table.offsets[column]) - 1
+    return signed(table.offsets[column + 1]) - signed(table.offsets[column]) - 1
 
 
 @step
 def threshold_between(table: Table, column: int, below: int, above: int) -> float:
     """The midpoint between two bins, or infinity if the upper one holds the missing values."""
-    start = np.int64(table.offsets[column])
+    start = signed(table.offsets[column])
     below, above = start + below, start + above
     low, high = table.highs[below], table.lows[above]
     if high == np.inf:

@@ -15,7 +15,10 @@ from numba.extending import register_jitable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 
-_OPTIONS = {"_nrt": False, "error_model": "numpy"}
+# Indices are unsigned, which spares numba its test for negative ones. This makes one signed again.
+signed: Callable[[Any], int] = cast(Any, np.int64)
+
+_OPTIONS: Any = {"_nrt": False, "error_model": "numpy"}
 _SOURCES = sorted(Path(__file__).parent.glob("*.py"))
 _DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()
 

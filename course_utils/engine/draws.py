@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from .compiling import kernel, step
+from .compiling import kernel, signed, step
 
 ROWS, SPLITS = 0, 1  # a tree's two streams
 
@@ -47,7 +47,7 @@ def _draw_by_chance(
     for stretch in range(1, n_rows):
         guide[stretch] += guide[stretch - 1]
     for draw in range(n_draws):
-        share = np.int64(branch(key, draw) >> np.uint64(14)) / 2.0**50
+        share = signed(branch(key, draw) >> np.uint64(14)) / 2.0**50
         dart, hit = share * total, np.uint32(guide[np.uint32(share * n_rows)])
         hit = np.uint32(hit + (ends[hit] <= dart))
         while ends[hit] <= dart:
@@ -74,7 +74,7 @@ def draw_counts(
         for row in range(n_rows):
             taken = below(key, row, n_rows - row) < n_draws
             counts[row] = taken
-            n_draws -= taken
+            n_draws -= signed(taken)
         return
     for row in range(n_rows):
         counts[row] = 0.0

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from .coding import Table, missing_code, threshold_between
-from .compiling import loop, step
+from .compiling import loop, signed, step
 from .draws import branch
 from .nodes import TIE, make_leaf
 from .ordering import fill_histogram, partition, row_weight, sort_rows, subtract_histogram
@@ -128,7 +128,7 @@ def _split_node(
 
     # The larger child takes over its parent's place, and with it the parent's histogram.
     large, small = parent, work.stack[place + 1]
-    large_side = np.int64(n_right > n_left)
+    large_side = signed(n_right > n_left)
     for child, side in ((small, 1 - large_side), (large, large_side)):
         child.number, child.key, child.depth = left + side, branch(key, side), parent.depth + 1
         child.start, child.n_rows = start + side * n_left, n_right if side else n_left
@@ -152,7 +152,7 @@ def _split_node(
         _send_lists(table, work, start, n_left, start + n_rows)
     if not large_open:
         work.stack[place] = small
-    return np.int64(small_open) + np.int64(large_open)
+    return signed(small_open) + signed(large_open)
 
 
 @step

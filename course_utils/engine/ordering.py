@@ -7,7 +7,7 @@ A small node sorts its rows once, and its descendants inherit the order.
 import numpy as np
 
 from .coding import Table
-from .compiling import loop, step
+from .compiling import loop, signed, step
 from .processor import add_pair, prefetch
 
 # In a table too long for the cache, a row is asked for some rows before it is needed.
@@ -83,7 +83,7 @@ def list_occupied(histogram: np.ndarray, found: np.ndarray) -> int:
     for index in range(len(histogram)):
         found[count] = index
         count = np.uint32(count + (histogram[index].weight > 0))
-    return np.int64(count)
+    return signed(count)
 
 
 @step
@@ -93,14 +93,14 @@ def sort_rows(
     """List a node's rows in each column's order, by counting."""
     for column in range(len(lists)):
         codes, ordered = table.codes[column], lists[column]
-        n_bins = np.int64(table.offsets[column + 1] - table.offsets[column])
+        n_bins = signed(table.offsets[column + 1] - table.offsets[column])
         for code in range(n_bins):
             places[code] = 0
         for row in rows:
             places[codes[row]] += 1
         place = start
         for code in range(n_bins):
-            count = np.int64(places[code])
+            count = signed(places[code])
             places[code] = place
             place += count
         for row in rows:
@@ -121,12 +121,12 @@ def partition(rows: np.ndarray, codes: np.ndarray, first: int, last: int, spare:
     for position in range(np.uint64(len(rows))):
         row = rows[position]
         if scattered:
-            prefetch(codes, rows[min(np.int64(position) + 4 * AHEAD, len(rows) - 1)])
+            prefetch(codes, rows[min(signed(position) + 4 * AHEAD, len(rows) - 1)])
         # Writing to both sides is quicker than a branch that the processor cannot predict.
-        stays = np.uint64(np.int64(codes[row]) - first) > np.uint64(last - first)
+        stays = np.uint64(signed(codes[row]) - first) > np.uint64(last - first)
         rows[n_left] = spare[position - n_left] = row
         n_left += np.uint64(stays)
     right = rows[n_left:]
     for index in range(len(right)):
         right[index] = spare[index]
-    return np.int64(n_left)
+    return signed(n_left)

@@ -8,7 +8,7 @@ from numba import types
 from numba.core.cgutils import get_or_insert_function, int32_t, voidptr_t
 from numba.extending import intrinsic, overload
 
-_INLINE = {"_nrt": False, "forceinline": True}
+_INLINE: Any = {"_nrt": False, "forceinline": True}
 
 
 def add_pair(pairs: np.ndarray, index: int, total: float, weight: float) -> None:
@@ -46,11 +46,13 @@ def _prefetch(_: Any, array: Any, index: Any) -> Any:
     return types.void(array, types.int64), build
 
 
-overload(add_pair, jit_options=_INLINE, strict=False)(
-    lambda pairs, index, total, weight: (
-        lambda pairs, index, total, weight: _add_lanes(pairs[index], total, weight)
-    )
-)
-overload(prefetch, jit_options=_INLINE, strict=False)(
-    lambda array, index: lambda array, index: _prefetch(array, index)
-)
+def _compiled_add_pair(pairs: Any, index: Any, total: Any, weight: Any) -> None:
+    _add_lanes(pairs[index], total, weight)  # type: ignore[call-arg]
+
+
+def _compiled_prefetch(array: Any, index: Any) -> None:
+    _prefetch(array, index)  # type: ignore[call-arg]
+
+
+overload(add_pair, jit_options=_INLINE, strict=False)(lambda *_: _compiled_add_pair)
+overload(prefetch, jit_options=_INLINE, strict=False)(lambda *_: _compiled_prefetch)

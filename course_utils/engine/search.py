@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .coding import Table, missing_code
-from .compiling import step
+from .compiling import signed, step
 from .draws import below
 from .nodes import TIE
 from .ordering import list_occupied
@@ -39,7 +39,7 @@ class Run(NamedTuple):
 
 @step
 def _rows_in(run: Run, position: int) -> int:
-    return np.int64(run.counts[run.items[position]].weight) if len(run.counts) else 1
+    return signed(run.counts[run.items[position]].weight) if len(run.counts) else 1
 
 
 @step
@@ -139,9 +139,9 @@ def best_split(table: Table, work: Workspace, limits: Limits, place: int) -> Spl
                 low, high = run.codes[items[position]], run.codes[items[position + 1]]
                 gain = bar - tie - own_score
                 split = Split(
-                    np.int64(column),
-                    np.int64(low),
-                    np.int64(high),
+                    signed(column),
+                    signed(low),
+                    signed(high),
                     has_missing,
                     side == 1,
                     gain if gain > tie else 0.0,

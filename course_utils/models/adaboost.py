@@ -1,9 +1,10 @@
 """AdaBoost.R2."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..engine import losses
 from ..engine.coding import code_table
@@ -106,8 +107,12 @@ class AdaBoost(Ensemble):
         medians = weighted_medians(self._trees.values(X), self.estimator_weights_)
         return medians * self._trees.value_unit
 
-    def _stages(self, X: np.ndarray) -> np.ndarray:
-        medians = running_medians(self._trees.values(X), self.estimator_weights_)
+    def staged_predict(self, X: ArrayLike) -> Iterator[np.ndarray]:
+        """Yield the predictions of the first 1, 2, 3, ... trees."""
+        yield from self.stages(X)
+
+    def _stages(self, X: np.ndarray, max_depth: int | None = None) -> np.ndarray:
+        medians = running_medians(self._trees.values(X, max_depth), self.estimator_weights_)
         return medians * self._trees.value_unit
 
     def _importances(self, gains: np.ndarray) -> np.ndarray:

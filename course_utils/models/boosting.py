@@ -159,16 +159,10 @@ class GradientBoosting(Ensemble):
         n_draws = self._method.n_draws or n_rows
         return lambda tree: drawn_counts(seed, tree, n_draws, False, np.empty(0), n_rows)
 
-    def _from_sums(self, sums: np.ndarray) -> np.ndarray:
+    def _from_sums(self, sums: np.ndarray, n_trees: object) -> np.ndarray:
         sums *= self._method.learning_rate * self._trees.value_unit
         sums += self.baseline_
         return sums
-
-    def _predict(self, X: np.ndarray) -> np.ndarray:
-        return self._from_sums(self._trees.values(X, summed=True)[0])
-
-    def _stages(self, X: np.ndarray) -> np.ndarray:
-        return self._from_sums(self._trees.values(X).cumsum(axis=0))
 
     def _importances(self, gains: np.ndarray) -> np.ndarray:
         return gains.sum(axis=0)

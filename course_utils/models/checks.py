@@ -78,7 +78,7 @@ def check_features(X: Any) -> np.ndarray:
     if isinstance(X, pd.DataFrame):
         names, X = X.columns, _frame_to_numbers(X)
     elif isinstance(X, np.ma.MaskedArray):
-        X = X.astype(float).filled(np.nan)
+        X = np.ma.filled(X.astype(float), np.nan)
     if type(X) is np.ndarray and X.dtype.kind in "biuf" and X.ndim == 2 and X.size:
         X = X.astype(np.float64, copy=False)  # scikit-learn's check takes longer than predicting
     else:

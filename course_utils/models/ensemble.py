@@ -12,6 +12,7 @@ from ..engine.fitter import BUDGET, Fitter, cells_per_tree
 from ..engine.rounds import Batch
 from ..engine.workspace import Limits, most_nodes
 from .base import TreeModel
+from .progress import pulse
 from .tree import RegressionTree
 
 MOST_BATCH_NODES = 500_000
@@ -42,7 +43,7 @@ def plan_batches(n_trees: int, table: Table, limits: Limits, most: int) -> list[
 
 
 class Ensemble(TreeModel):
-    """Many trees. Subclasses also supply `_stages` and `_counts`."""
+    """Many trees. Subclasses also supply `_counts`, and `_from_sums` if their trees add up."""
 
     n_estimators: int
     _row_numbers: np.ndarray  # the user's numbers for the rows that the trees could draw
@@ -68,9 +69,21 @@ class Ensemble(TreeModel):
 
     def staged_predict(self, X: ArrayLike) -> Iterator[np.ndarray]:
         """Yield the predictions of the first 1, 2, 3, ... trees."""
-        yield from self.stages(X)
+        X, sums = np.ascontiguousarray(self._features(X)), 0.0
+        for number in range(len(self._trees)):
+            sums = sums + self._trees[number : number + 1].values(X)[0]
+            yield self._from_sums(np.array(sums), number + 1)
 
-    def _stages(self, X: np.ndarray) -> np.ndarray:
+    def _predict(self, X: np.ndarray) -> np.ndarray:
+        return self._from_sums(self._trees.values(X, summed=True)[0], len(self._trees))
+
+    def _stages(self, X: np.ndarray, max_depth: int | None = None) -> np.ndarray:
+        sums = self._trees.values(X, max_depth)
+        sums.cumsum(axis=0, out=sums)
+        return self._from_sums(sums, np.arange(1.0, len(sums) + 1)[:, None])
+
+    def _from_sums(self, sums: np.ndarray, n_trees: Any) -> np.ndarray:
+        """Turn sums of the trees' values into predictions, in place."""
         raise NotImplementedError
 
     def _counts(self) -> Callable[[int], np.ndarray]:
@@ -94,7 +107,7 @@ class Ensemble(TreeModel):
         batches = []
         with self._progress(self.n_estimators) as progress:
             for trees in plan_batches(self.n_estimators, fitter.table, fitter.limits, most):
-                batches.append(fitter.grow(trees, lambda: progress.advance(0)))
+                batches.append(fitter.grow(trees, pulse))
                 progress.advance(len(trees))
                 if enough(batches[-1]):
                     break

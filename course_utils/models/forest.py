@@ -17,6 +17,7 @@ from .base import UNLIMITED, Training
 from .checks import check_parameter
 from .ensemble import Ensemble, plan_batches
 from .metrics import r2_score
+from .progress import pulse
 from .trees import Trees, join
 from .workers import n_workers, spread
 
@@ -25,7 +26,7 @@ WORTH_SPREADING = 500_000
 
 
 def _grow(make_fitter: Callable[[], Fitter], trees: range) -> Batch:
-    return make_fitter().grow(trees)
+    return make_fitter().grow(trees, pulse)
 
 
 class RandomForest(Ensemble):
@@ -124,7 +125,7 @@ class RandomForest(Ensemble):
             rows = np.flatnonzero(unseen)
             sums[rows] += self._trees[number : number + 1].values(X.take(rows, axis=0))[0]
             votes += unseen
-        self.oob_prediction_ = self._means(sums, np.where(votes > 0, votes, np.nan))
+        self.oob_prediction_ = self._from_sums(sums, np.where(votes > 0, votes, np.nan))
         predicted = self.oob_prediction_[data.kept]
         known = ~np.isnan(predicted)
         y = data.y[known] * data.y_unit
@@ -149,18 +150,11 @@ class RandomForest(Ensemble):
             return lambda tree: np.ones(n_rows)
         return lambda tree: drawn_counts(seed, tree, n_draws, True, self._chances, n_rows)
 
-    def _means(self, sums: np.ndarray, n_trees: Any) -> np.ndarray:
+    def _from_sums(self, sums: np.ndarray, n_trees: Any) -> np.ndarray:
         sums /= n_trees
         sums.clip(*self._y_range, out=sums)  # rounding must not lead outside the targets seen
         sums *= self._trees.value_unit
         return sums
-
-    def _predict(self, X: np.ndarray) -> np.ndarray:
-        return self._means(self._trees.values(X, summed=True)[0], len(self._trees))
-
-    def _stages(self, X: np.ndarray, max_depth: int | None = None) -> np.ndarray:
-        sums = self._trees.values(X, max_depth).cumsum(axis=0)
-        return self._means(sums, np.arange(1.0, len(sums) + 1)[:, None])
 
     def _block_size(self, n_rows: int) -> int:
         if n_rows * len(self._trees) < WORTH_SPREADING / 10:

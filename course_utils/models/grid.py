@@ -13,11 +13,13 @@ from .checks import check_column, check_parameter, whole
 from .ensemble import Ensemble
 from .forest import RandomForest
 from .metrics import r2_scores
-from .progress import Progress
+from .progress import Progress, pulse
 from .tree import RegressionTree
 from .workers import spread
 
 Rows = tuple[ArrayLike, ArrayLike]
+
+BLOCK = 512  # rows whose predictions at every stage are held at once
 
 
 def _scores(
@@ -26,17 +28,22 @@ def _scores(
     """Training and validation R² at one depth, a row for each number of trees."""
     if not fitted:
         model = clone(model).set_params(max_depth=depth).fit(*train)
+
+    def stages(rows: np.ndarray) -> np.ndarray:
+        pulse()
+        rows = np.ascontiguousarray(rows)
+        if isinstance(model, Ensemble):
+            return model._stages(rows, depth)
+        return model._trees.values(rows, depth) * model._trees.value_unit
+
     columns = []
     for X, y in train, valid:
-        if isinstance(model, RegressionTree):
-            stages = model.cut(depth).predict(X)[None]
-        elif isinstance(model, RandomForest):
-            stages = model.stages(X, depth)
-        elif isinstance(model, Ensemble):
-            stages = model.stages(X)
-        y = check_column(y, "y", stages.shape[1])
+        X = model._features(X)
+        y = check_column(y, "y", len(X))
+        blocks = (stages(X[start : start + BLOCK]) for start in range(0, len(X), BLOCK))
+        scores = r2_scores(y, blocks, np.ones(len(y)))
         # A model that stopped early is the same model however many more trees were allowed.
-        columns.append(r2_scores(y, stages, np.ones(len(y)))[np.minimum(counts, len(stages)) - 1])
+        columns.append(scores[np.minimum(counts, len(scores)) - 1])
     return np.column_stack(columns)
 
 
@@ -76,13 +83,12 @@ def sweep(
     if isinstance(model, Ensemble):
         model.set_params(n_estimators=int(counts.max()))
     if isinstance(model, RandomForest):
-        model.set_params(oob_score=False, n_jobs=1)
+        model.set_params(oob_score=False, n_jobs=1 if model.ccp_alpha else n_jobs)
     fit_once = isinstance(model, RegressionTree | RandomForest) and model.ccp_alpha == 0
 
     with Progress("Scoring every depth", len(depths) + fit_once) as progress:
         if fit_once:
-            cores = {"n_jobs": n_jobs} if isinstance(model, RandomForest) else {}
-            model.set_params(**cores).fit(X_train, y_train).set_params(**dict.fromkeys(cores, 1))
+            model.fit(X_train, y_train)
             progress.advance()
         score = partial(_scores, model, fit_once, (X_train, y_train), (X_valid, y_valid), counts)
         scores = []

@@ -1,5 +1,7 @@
 """R², without the rounding faults of the plain formula."""
 
+from collections.abc import Iterable
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -11,16 +13,23 @@ def unit_of(values: np.ndarray) -> float:
     return float(np.ldexp(1.0, np.frexp(max(values.max(), -values.min()))[1] - 1))
 
 
-def r2_scores(y: np.ndarray, predictions: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """R² for each row of `predictions`. The weights are above 0."""
-    if y.min() == y.max():
-        return np.all(predictions == y, axis=1).astype(float)
+def r2_scores(y: np.ndarray, blocks: Iterable[np.ndarray], weights: np.ndarray) -> np.ndarray:
+    """R² for several sets of predictions, given as [set, row] for one block of rows after another.
+
+    The weights are above 0.
+    """
     unit, weights = unit_of(y), weights / weights.max()
-    deviations = y / unit - y[0] / unit
+    y, start, sse = y / unit, 0, np.zeros(1)
+    for block in blocks:
+        rows = slice(start, start := start + block.shape[1])
+        errors = block / unit
+        errors -= y[rows]
+        sse = sse + np.einsum("ij,ij,j->i", errors, errors, weights[rows])
+    if y.min() == y.max():
+        return (sse == 0).astype(float)
+    deviations = y - y[0]
     deviations -= np.average(deviations, weights=weights)
-    errors = predictions / unit
-    errors -= y / unit
-    return 1 - np.einsum("ij,ij,j->i", errors, errors, weights) / np.sum(weights * deviations**2)
+    return 1 - sse / np.sum(weights * deviations**2)
 
 
 def r2_score(y: ArrayLike, predicted: ArrayLike, sample_weight: ArrayLike | None = None) -> float:
@@ -34,4 +43,4 @@ def r2_score(y: ArrayLike, predicted: ArrayLike, sample_weight: ArrayLike | None
     predicted = check_column(predicted, "predicted", len(y))
     weights = check_weights(sample_weight, len(y))
     kept = weights > 0
-    return float(r2_scores(y[kept], predicted[None, kept], weights[kept])[0])
+    return float(r2_scores(y[kept], [predicted[None, kept]], weights[kept])[0])

@@ -20,6 +20,12 @@ def _watched() -> bool:
     return kernel is not None and kernel.get_parent().get("content", {}).get("allow_stdin", False)
 
 
+def pulse() -> None:
+    """Tell the current bar, if there is one, that work is going on."""
+    if current := _current.get():
+        current.advance(0)
+
+
 class Progress:
     """Count `total` steps of work, as a context manager.
 

@@ -43,6 +43,14 @@ def test_each_row_equals_a_fresh_fit(model, seed, depths, counts):
         assert scores == pytest.approx([fresh.score(*train), fresh.score(*valid)], abs=1e-12)
 
 
+def test_a_table_of_several_blocks():
+    X = np.random.default_rng(0).random((1300, 2))
+    y, model = X.sum(axis=1), GradientBoosting()
+    table = sweep(model, X, y, X[:600], y[:600], max_depth=[3], n_estimators=[100])
+    expected = [model.fit(X, y).score(X, y), model.score(X[:600], y[:600])]
+    assert table.iloc[0, 2:].tolist() == pytest.approx(expected, abs=1e-12)
+
+
 @pytest.mark.parametrize("depths", [3, [], [0], [2.5], [None]])
 def test_a_bad_grid_is_named(depths):
     rows = [[0], [1]], [0, 1]
