@@ -16,7 +16,8 @@ MEASURE = """() => {
         .filter(node => node.textContent.trim())
         .map(node => parseFloat(getComputedStyle(node).fontSize));
     return {
-        height: Math.round(boxes.at(-1).bottom - boxes[0].top),
+        height: cells.length && Math.round(boxes.at(-1).bottom - boxes[0].top),
+        shown: cells.filter(cell => cell.matches(".jp-deck-mod-visible")).length,
         clipped: Math.max(0, ...inside(scrollers).map(node => node.scrollWidth - node.clientWidth)),
         smallest: Math.min(99, ...sizes),
         blank: !inside(".jp-InputArea, .jp-OutputArea").length,
@@ -59,6 +60,7 @@ def present(notebook):
                 f"{size['clipped']} px too wide": size["clipped"] > 2,
                 f"text of {size['smallest']} px": size["smallest"] < SMALLEST_TEXT,
                 "blank": size["blank"],
+                'a slide_type of "-" leaves cells hidden': size["shown"] < len(indices),
             }
             title = "".join(cells[indices[0]]["source"]).partition("\n")[0][:50]
             found = [fault for fault, holds in faults.items() if holds]
