@@ -50,7 +50,7 @@ else:
 def drop_prompts(app: Sphinx, doctree: nodes.document) -> None:
     """An unanswered exercise asks to be run again, which a book's reader cannot do."""
     for paragraph in list(doctree.findall(nodes.paragraph)):
-        if paragraph.astext().startswith("This is not tried yet."):
+        if paragraph.parent.get("mime_type") and "not tried yet" in paragraph.astext():
             paragraph.parent.remove(paragraph)
 
 

@@ -94,11 +94,17 @@ def test_search_finds_a_lesson(book, page):
     page.wait_for_selector("#search-results a[href*='05_bootstrap_forests']")
 
 
+@pytest.fixture(scope="module")
+def printed(book):
+    """The PDF's text without its spaces, read inside the margins to leave out page numbers."""
+    area = ["-x", "0", "-y", "0", "-W", "555", "-H", "790"]
+    command = ["pdftotext", "-raw", *area, book / "tree-course.pdf", "-"]
+    return "".join(subprocess.check_output(command, encoding="utf-8").split())
+
+
 @pytest.mark.needs("pdftotext")
 @each_lesson
-def test_the_pdf_clips_no_line_of_code(book, lesson):
-    command = ["pdftotext", "-raw", book / "tree-course.pdf", "-"]
-    printed = "".join(subprocess.check_output(command, encoding="utf-8").split())
+def test_the_pdf_clips_no_line_of_code(printed, lesson):
     cells = nbformat.read(lesson, as_version=4).cells
     code = "\n".join(cell.source for cell in cells if cell.cell_type == "code").splitlines()
     assert [line for line in code if line.isascii() and "".join(line.split()) not in printed] == []
@@ -110,4 +116,5 @@ def test_the_pdfs_contents_give_the_page_on_which_a_lesson_starts(book, lesson):
     number = re.match(r"# (\d+\.) ", heading)[1]
     pages = PdfReader(book / "tree-course.pdf").pages
     [entry] = [line for line in pages[0].extract_text().splitlines() if line.startswith(number)]
-    assert pages[int(entry.split()[-1]) - 1].extract_text().startswith(number)
+    page = int(entry.split()[-1])
+    assert pages[page - 1].extract_text().startswith(f"{page}\n{number}")
