@@ -25,5 +25,6 @@ dependencies:
   - traitlets>=5.14
   - pip
   - pip:
+      - clevercsv>=0.8
       - jupyterlab-deck>=0.2
       - --editable .
