@@ -18,6 +18,9 @@ from .workspace import Limits, Workspace
 # Subtracting sums loses the digits by which they shrink. Past this factor, they are taken anew.
 MOST_SHRINKAGE = 1024.0
 
+# Keeping every column sorted pays while there are at most this many for each that is tried.
+MOST_PER_TRIED = 8
+
 
 @step
 def _squared_error(node: Any) -> float:
@@ -183,8 +186,10 @@ def grow(table: Table, work: Workspace, limits: Limits, tree: np.ndarray, budget
         if node.n_rows >= table.binned_from:
             if not node.has_histogram:
                 _fill_histogram(table, work, place)
-        elif not node.has_lists:
-            sort_rows(table, work.rows[node.start : node.stop], work.lists, node.start, work.spare)
+        elif not node.has_lists and len(work.columns) <= MOST_PER_TRIED * limits.max_features:
+            rows = work.rows[node.start : node.stop]
+            for column in range(len(work.columns)):
+                sort_rows(rows, table.codes[column], work.lists[column][node.start :], work.spare)
             node.has_lists = True
 
         split = best_split(table, work, limits, place)

@@ -1,12 +1,12 @@
 """The two ways to put a node's rows in a column's order: histograms and sorted lists.
 
 A histogram costs a step per bin, however few rows there are, so large nodes use histograms.
-A small node sorts its rows once, and its descendants inherit the order.
+A small node sorts its rows once, and its descendants inherit the order, unless so few
+columns are tried per split that sorting just those is quicker.
 """
 
 import numpy as np
 
-from .coding import Table
 from .compiling import loop, signed, step
 from .processor import add_pair, prefetch
 
@@ -86,28 +86,36 @@ def list_occupied(histogram: np.ndarray, found: np.ndarray) -> int:
     return signed(count)
 
 
-@step
-def sort_rows(
-    table: Table, rows: np.ndarray, lists: np.ndarray, start: int, places: np.ndarray
-) -> None:
-    """List a node's rows in each column's order, by counting."""
-    for column in range(len(lists)):
-        codes, ordered = table.codes[column], lists[column]
-        n_bins = signed(table.offsets[column + 1] - table.offsets[column])
-        for code in range(n_bins):
-            places[code] = 0
-        for row in rows:
-            places[codes[row]] += 1
-        place = start
-        for code in range(n_bins):
-            count = signed(places[code])
-            places[code] = place
-            place += count
-        for row in rows:
-            code = codes[row]
-            slot = places[code]
+@loop
+def sort_rows(rows: np.ndarray, codes: np.ndarray, ordered: np.ndarray, places: np.ndarray) -> None:
+    """List rows in the order of their codes, by counting them into about one bucket a row."""
+    lowest = highest = codes[rows[0]]
+    for row in rows:
+        lowest, highest = min(lowest, codes[row]), max(highest, codes[row])
+    shift = np.uint32(0)
+    while signed((highest - lowest) >> shift) >= min(4 * len(rows), len(places)):
+        shift = np.uint32(shift + 1)
+
+    buckets = places[: signed((highest - lowest) >> shift) + 1]
+    for bucket in range(len(buckets)):
+        buckets[bucket] = 0
+    for row in rows:
+        buckets[(codes[row] - lowest) >> shift] += 1
+    place = 0
+    for bucket in range(len(buckets)):
+        buckets[bucket], place = place, place + signed(buckets[bucket])
+    for row in rows:
+        home = (codes[row] - lowest) >> shift
+        ordered[buckets[home]] = row
+        buckets[home] += 1
+
+    if shift:  # a bucket may hold several codes
+        for position in range(1, len(rows)):
+            row, slot = ordered[position], position
+            while slot and codes[ordered[slot - 1]] > codes[row]:
+                ordered[slot] = ordered[slot - 1]
+                slot -= 1
             ordered[slot] = row
-            places[code] = slot + 1
 
 
 @step

@@ -81,7 +81,7 @@ def _after_tree(
         prune(tree, limits.ccp_alpha * tree[0].weight, limits.gamma, rows.spare)
     if method.kind == GRADIENT and method.loss != SQUARED_ERROR:
         refit_leaves(tree, work, rows.y, method.loss, method.alpha, status.delta, rows.spare)
-    descend(tree, rows.X, limits.max_depth, rows.reached)
+    descend(tree, rows.X, True, limits.max_depth, rows.reached)
 
     if method.kind == ADABOOST:
         errors = rows.spare[: len(rows.y)]

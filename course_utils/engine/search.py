@@ -15,7 +15,7 @@ from .coding import Table, missing_code
 from .compiling import signed, step
 from .draws import below
 from .nodes import TIE
-from .ordering import list_occupied
+from .ordering import list_occupied, sort_rows
 from .workspace import Limits, Workspace
 
 
@@ -98,7 +98,7 @@ def _scan(
 
 @step
 def best_split(table: Table, work: Workspace, limits: Limits, place: int) -> Split:
-    """Search the node at `place` on the stack, whose histogram or lists are ready."""
+    """Search the node at `place` on the stack."""
     node, columns = work.stack[place], work.columns
     own_score = node.total * node.total / (node.weight + limits.reg_lambda)
     tie = TIE * max(node.squares - own_score, 0.0)
@@ -115,8 +115,10 @@ def best_split(table: Table, work: Workspace, limits: Limits, place: int) -> Spl
         column = columns[drawn]
         columns[drawn] = columns[turn]
 
-        if node.has_lists:
+        if node.n_rows < table.binned_from:
             items = work.lists[column][node.start : node.stop]
+            if not node.has_lists:
+                sort_rows(work.rows[node.start : node.stop], table.codes[column], items, work.spare)
             run = Run(items, work.pairs, table.codes[column], work.pairs[:0])
         else:
             histogram = work.histograms[place]

@@ -150,7 +150,7 @@ class TreeModel(RegressorMixin, BaseEstimator):
         return np.concatenate(list(results), axis=-1)
 
     def _block_size(self, n_rows: int) -> int:
-        return 4096
+        return max(2**17 // self.n_features_in_, 256)
 
     def _map(self, function: Callable[[Any], Any], items: list[Any]) -> Iterator[Any]:
         return map(function, items)

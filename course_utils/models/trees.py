@@ -49,7 +49,7 @@ class Trees:
         return walk(self.nodes, self.starts, X, depth, summed)[0]
 
     def leaves(self, X: np.ndarray) -> np.ndarray:
-        """The leaf of the last tree that each row reaches."""
+        """The leaf of a single tree that each row reaches."""
         return walk(self.nodes, self.starts, X, self.max_depth, True)[1].astype(np.intp)
 
     def gains(self, n_columns: int) -> np.ndarray:

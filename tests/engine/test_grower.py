@@ -137,3 +137,12 @@ def test_histograms_and_lists_grow_the_same_tree(monkeypatch):
     listed = RegressionTree(min_samples_leaf=2).fit(X, y).tree_
     np.testing.assert_array_equal(binned.threshold, listed.threshold)
     np.testing.assert_allclose(binned.value, listed.value, atol=1e-13)
+
+
+def test_sorting_on_demand_grows_the_same_tree():
+    rng = np.random.default_rng(0)
+    x, y = np.append(rng.normal(size=195), [np.nan] * 5), rng.normal(size=200)
+    copies = np.tile(x[:, None], 20)
+    few, every = (RegressionTree(max_features=k).fit(copies, y).tree_ for k in (1, 20))
+    np.testing.assert_array_equal(few.threshold, every.threshold)
+    np.testing.assert_array_equal(few.value, every.value)

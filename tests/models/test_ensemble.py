@@ -50,11 +50,11 @@ def test_reference_cases_score_as_scikit_learns_do(model, table, share, lowest, 
 
 @pytest.mark.parametrize("model", MODELS[1:], ids=repr)
 def test_the_last_stage_is_the_prediction_in_blocks_of_any_size(model):
-    many = np.tile(X, (15, 1))
+    many = np.tile(X, (30, 1))
     *_, last = model.fit(X, y).staged_predict(many)
     np.testing.assert_array_equal(last, model.predict(many))
     np.testing.assert_array_equal(list(model.staged_predict(X)), model.stages(X))
-    np.testing.assert_array_equal(last, np.tile(model.predict(X), 15))
+    np.testing.assert_array_equal(last, np.tile(model.predict(X), 30))
     np.testing.assert_array_equal(model.estimators_[-1].predict(X), model.tree_predictions(X)[-1])
 
 
