@@ -119,15 +119,15 @@ def time_controls(explorer):
 
 
 def megabytes(page):
-    """What the kernel and the browser's pages hold, once the browser has collected its garbage."""
+    """What the kernel holds, and what the page's scripts do once their garbage is collected."""
     page.request_gc()
-    page.wait_for_timeout(1000)
+    heap = page.context.new_cdp_session(page).send("Runtime.getHeapUsage")
     children = psutil.Process().children(recursive=True)
-    commands = {child: " ".join(child.cmdline()) for child in children}
-    return [
-        sum(child.memory_info().rss for child in children if mark in commands[child]) / 1e6
-        for mark in ("ipykernel", "--type=renderer")
-    ]
+    kernels = [child for child in children if "ipykernel_launcher" in child.cmdline()]
+    return (
+        sum(kernel.memory_info().rss for kernel in kernels) / 1e6,
+        (heap["usedSize"] + heap["backingStorageSize"]) / 1e6,
+    )
 
 
 def memory_growth(explorer):

@@ -95,6 +95,7 @@ class Lab:
         context = self.browser.new_context(
             viewport={"width": width, "height": height}, device_scale_factor=scale
         )
+        context.add_init_script("performance.setResourceTimingBufferSize(10000)")
         page = context.new_page()
         page.set_default_timeout(PATIENCE)
         page.goto(f"{self.url}lab/workspaces/{secrets.token_hex(4)}/tree/{name}?token={self.token}")
@@ -170,6 +171,13 @@ class Notebook:
         """Scroll to a cell, since JupyterLab draws only those in view, and return its locator."""
         self.page.evaluate(f"{PANEL}.content.scrollToItem({index}, 'start').catch(() => {{}})")
         return self.page.locator(f".jp-Cell[data-windowed-list-index='{index}']")
+
+    def outside_requests(self):
+        """What the page has asked for from anywhere but its own server."""
+        return self.page.evaluate(
+            """performance.getEntriesByType("resource").map(entry => entry.name)
+                .filter(url => url.startsWith("http") && !url.startsWith(location.origin))"""
+        )
 
     def tagged(self, tag):
         cells = enumerate(self.cells())

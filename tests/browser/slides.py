@@ -20,6 +20,7 @@ MEASURE = """() => {
         shown: cells.filter(cell => cell.matches(".jp-deck-mod-visible")).length,
         clipped: Math.max(0, ...inside(scrollers).map(node => node.scrollWidth - node.clientWidth)),
         smallest: Math.min(99, ...sizes),
+        broken: inside("mjx-merror").length > 0,
         blank: !inside(".jp-InputArea, .jp-OutputArea").length,
     };
 }"""
@@ -60,6 +61,7 @@ def present(notebook):
                 f"{size['clipped']} px too wide": size["clipped"] > 2,
                 f"text of {size['smallest']} px": size["smallest"] < SMALLEST_TEXT,
                 "blank": size["blank"],
+                "a formula is broken": size["broken"],
                 'a slide_type of "-" leaves cells hidden': size["shown"] < len(indices),
             }
             title = "".join(cells[indices[0]]["source"]).partition("\n")[0][:50]

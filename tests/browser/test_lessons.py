@@ -61,5 +61,6 @@ def test_lesson(path, open_notebook):
     notebook.run_all(through=explorer_cells[0])
     check_one_figure_that_moves(LiveExplorer(notebook, explorer_cells[0]))
 
+    assert notebook.outside_requests() == []
     faulty = [f"slide {s.number} ({s.title}): {', '.join(s.faults)}" for s in slides if s.faults]
     assert not faulty, "\n".join(faulty)

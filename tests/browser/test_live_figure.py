@@ -96,7 +96,8 @@ def test_the_slide_check_finds_what_does_not_fit(tmp_path, write_notebook, open_
         slide(new_markdown_cell, "Shown"),
         slide(new_markdown_cell, "Lost", "-"),
         slide(new_markdown_cell, "Shown", ""),
+        slide(new_markdown_cell, "$$x^2^3$$"),
     )
     notebook = open_notebook(path)
     found = [[fault.split()[-1] for fault in shown.faults] for shown in present(notebook)]
-    assert found == [[], ["tall"], ["wide"], ["wide"], ["hidden"]]
+    assert found == [[], ["tall"], ["wide"], ["wide"], ["hidden"], ["broken"]]
