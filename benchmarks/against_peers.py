@@ -6,8 +6,10 @@ all grow trees of the same size. Every peer bins its features, so we do too.
 
 from importlib.util import find_spec
 
+import numpy as np
 from lightgbm import LGBMRegressor
 from sklearn.ensemble import HistGradientBoostingRegressor
+from sklearn.model_selection import ShuffleSplit, cross_val_score
 from threadpoolctl import threadpool_limits
 from xgboost import XGBRegressor
 
@@ -71,19 +73,29 @@ def forests(depth, threads):
     return peers
 
 
+def mean_gap(model, peer, data):
+    """Our test R² less the peer's, over ten splits: on a small table, one split is mostly luck."""
+    X, y = np.vstack(data[:2]), np.concatenate(data[2:])
+    splits = ShuffleSplit(10, train_size=len(data[2]), random_state=0)
+    ours, theirs = (cross_val_score(m, X, y, cv=splits).mean() for m in (model, peer))
+    return ours - theirs
+
+
 def compare(label, model, peers, data, **timing):
     results = []
     for threads in sorted({1, CORES}):
         with threadpool_limits(threads):
             for name, peer in peers(model.max_depth, threads).items():
-                results.append((fit_and_score(peer, data, **timing), name, threads))
-    theirs, name, threads = min(results)
+                results.append((fit_and_score(peer, data, **timing), name, threads, peer))
+    theirs, name, threads, peer = min(results, key=lambda result: result[0])
     ours = fit_and_score(model, data, **timing)
-    row(label, f"{name}, {threads}", timed(theirs), timed(ours), f"{theirs[0] / ours[0]:.1f}×")
+    gap = mean_gap(model, peer, data) if len(data[2]) < 5000 else ours[1] - theirs[1]
+    ratio = f"{theirs[0] / ours[0]:.1f}×"
+    row(label, f"{name}, {threads}", timed(theirs), timed(ours), ratio, f"{gap:+.3f}")
 
 
 def _heading(title):
-    heading(title, "case", "fastest peer, threads", "its fit", "ours", "ratio")
+    heading(title, "case", "fastest peer, threads", "its fit", "ours", "ratio", "R² gap")
 
 
 def peers():
