@@ -1,7 +1,8 @@
 """Time every control of the lessons' explorers, from key press to new picture, in JupyterLab.
 
 The clock runs in the page, from the key's event until the new picture is loaded and decoded, in
-Chromium at device scale 2. The usual notebook is timed the same way before each lesson.
+Chromium at device scale 2. The wait for the screen's next refresh is left out. The usual notebook
+is timed the same way before each lesson.
 """
 
 import argparse
@@ -17,25 +18,31 @@ from tests.browser.lab import running_lab
 
 from .harness import heading, row
 
+# What a boosting explorer shows, at the same size and density, made the way most notebooks do.
 USUAL = """
 import matplotlib.pyplot as plt
 import numpy as np
 from ipywidgets import interact
 from sklearn.ensemble import GradientBoostingRegressor
+from sklearn.metrics import mean_squared_error
 
+%config InlineBackend.figure_format = "retina"
 rng = np.random.default_rng(0)
-X = np.sort(rng.uniform(0, 6, (200, 1)), axis=0)
-y = np.sin(X[:, 0]) + rng.normal(0, 0.3, 200)
+X, X_valid = np.sort(rng.uniform(0, 6, (2, 200, 1)), axis=1)
+y, y_valid = np.sin([X[:, 0], X_valid[:, 0]]) + rng.normal(0, 0.3, (2, 200))
 
 @interact(max_depth=(1, 6))
 def show(max_depth=3):
     model = GradientBoostingRegressor(n_estimators=100, max_depth=max_depth).fit(X, y)
-    fig, (left, right) = plt.subplots(1, 2, figsize=(8.8, 3.5))
+    errors = [mean_squared_error(y_valid, stage) for stage in model.staged_predict(X_valid)]
+    fig, (left, right) = plt.subplots(1, 2, figsize=(8.8, 3.5), layout="constrained")
     left.scatter(X, y)
     left.plot(X, model.predict(X))
-    right.plot(model.train_score_)
     left.set(xlabel="x", ylabel="y")
+    right.plot(model.train_score_, label="training")
+    right.plot(errors, label="validation")
     right.set(xlabel="trees", ylabel="MSE")
+    right.legend()
     plt.show()
 """
 
@@ -46,8 +53,9 @@ STOPWATCH = """cell => {
     cell.addEventListener("load", async event => {
         const start = pressed;
         pressed = null;
-        await event.target.decode();
+        const decoded = await createImageBitmap(event.target);
         if (start) times.push(performance.now() - start);
+        decoded.close();
     }, true);
 }"""
 
