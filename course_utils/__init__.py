@@ -1,6 +1,7 @@
 """Regression trees and their ensembles: the models, data and explorers behind the lessons."""
 
 from .datasets.bundled import load_ames, load_bike_day, load_bike_hour, load_boston, split_rows
+from .datasets.reading import read_table
 from .models.adaboost import AdaBoost
 from .models.boosting import GradientBoosting
 from .models.forest import RandomForest
@@ -20,6 +21,7 @@ __all__ = [
     "load_boston",
     "make_preprocessor",
     "r2_score",
+    "read_table",
     "split_rows",
     "sweep",
 ]
