@@ -169,19 +169,21 @@ def _show_progress(lab: Explorer, label: str, share: float) -> None:
     lab.say(f"{'█' * done}{'░' * (20 - done)} {share:.0%}. {label}.")
 
 
+def _down_to(low: float) -> tuple[float, float]:
+    return low - 0.07 * (1 - low), 1 + 0.07 * (1 - low)
+
+
 def _background(fig: Figure, now: Setting) -> dict[str, Axes]:
     axes = fig.subplot_mosaic(
         [["map", "trees", "pins"], ["map", "depth", "pins"]], width_ratios=[1.05, 0.9, 1.1]
     )
     draw_surface(axes["map"], now.valid)
-    # Every depth's curve comes into view, but a poor first few trees do not flatten them all.
-    low = min(now.valid.max(axis=1).min(), now.valid.max() - 0.25)
-    limits = low - 0.1 * (1 - low), 1 + 0.05 * (1 - low)
+    limits = _down_to(min(now.valid.min(), now.train.min(), 0.9))
     curve_axes(axes["trees"], "n_estimators", "R²", (1, COUNTS[-1]), limits, log=True, legend=None)
     curve_axes(axes["depth"], "max_depth", "R²", (1, DEPTHS[-1]), limits, legend=None)
     for text, colour, side in [("● training", TRAIN, "left"), ("◆ validation", VALID, "right")]:
         axes["trees"].set_title(text, loc=side, color=colour, size=11)  # type: ignore[arg-type]
-    comparison_axes(axes["pins"], MOST_PINS + 1, limits)
+    comparison_axes(axes["pins"], MOST_PINS + 1, _down_to(now.valid.max() - 0.25))
     return axes  # type: ignore[return-value]
 
 
@@ -191,6 +193,7 @@ def _draw_slices(axes: dict[str, Axes], now: Setting) -> None:
     hairs = [0.7, COUNTS[-1], np.nan, count, count], [depth, depth, np.nan, 0.5, DEPTHS[-1] + 0.5]
     axes["map"].plot(*hairs, color="white", lw=1)
     axes["map"].plot(count, depth, "o", mfc="none", mec=INK, mew=2, ms=11, clip_on=False)
+    cut: Any
     for ax, steps, at, cut in [
         (axes["trees"], COUNTS, count, np.s_[depth - 1]),
         (axes["depth"], DEPTHS, depth, np.s_[:, count - 1]),

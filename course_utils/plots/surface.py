@@ -8,7 +8,7 @@ from matplotlib.ticker import NullLocator
 from numpy.typing import ArrayLike
 
 from course_utils.plots.labels import draw_labels
-from course_utils.plots.style import INK, MUTED, SEQUENTIAL, TRAIN, VALID
+from course_utils.plots.style import INK, MUTED, SEQUENTIAL, TRAIN, VALID, figure, show
 
 # The colours cover only this much below the best score, or every good setting would look alike.
 COLOUR_SPAN = 0.1
@@ -64,3 +64,13 @@ def draw_comparison(ax: Axes, names: Sequence[str], train: ArrayLike, valid: Arr
     draw_labels(
         ax, 1.02, rows - 0.4, scores, size=10.5, align="right", edge=VALID, transform=across
     ).set_gid("scores")
+
+
+def show_surfaces(surfaces: dict[str, np.ndarray], alt: str) -> None:
+    """Titled heat maps in a row, each with its own colours."""
+    fig, axes = figure(1, len(surfaces), height=3.2)
+    for ax, (title, scores) in zip(axes, surfaces.items(), strict=True):
+        draw_surface(ax, scores)
+        ax.set_title(title)
+        ax.label_outer()
+    show(fig, alt)

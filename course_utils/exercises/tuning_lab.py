@@ -1,0 +1,169 @@
+"""Exercises for lesson 10: the tuning lab."""
+
+import numpy as np
+
+from course_utils.exercises.base import Exercises
+from course_utils.exercises.functions import Function
+from course_utils.exercises.questions import ByHand, Choice
+
+
+def winning_score(scores: np.ndarray) -> float:
+    return scores.mean(axis=0).max()
+
+
+def fewest_trees(scores: np.ndarray, slack: float) -> tuple[int, int]:
+    good = scores >= scores.max() - slack
+    column = np.argmax(good.any(axis=0))
+    return np.argmax(good[:, column]) + 1, column + 1
+
+
+def group_folds(groups: np.ndarray, k: int) -> np.ndarray:
+    _, places = np.unique(groups, return_inverse=True)
+    return places % k
+
+
+def _scores(rng: np.random.Generator, n: int) -> np.ndarray:
+    """Eighths, which add and subtract exactly, so that no answer hangs on rounding."""
+    return rng.integers(0, 9, (2 + n // 4, 2 + n // 3)) / 8
+
+
+def _groups(rng: np.random.Generator, n: int) -> tuple[np.ndarray, int]:
+    names = rng.choice(np.arange(1, 20), 2 + n // 2, replace=False)
+    groups = rng.permutation(np.r_[names, rng.choice(names, n)])
+    return groups, int(rng.integers(2, min(len(names), 4) + 1))
+
+
+def _keeps_groups_whole(folds: object, _: object, groups: np.ndarray, k: int) -> bool:
+    given = np.asarray(folds)
+    if given.shape != groups.shape or set(given.tolist()) != set(range(k)):
+        return False
+    return all(len(set(given[groups == name])) == 1 for name in groups)
+
+
+exercises = Exercises(
+    sorted_folds=ByHand(
+        25,
+        mistakes={
+            "You predicted with the mean of all six rows. A fold's own targets must stay out of "
+            "its model.": 35 / 3,
+            "You predicted each fold with its own mean. The model comes from the other four "
+            "rows.": 1,
+            "You added up the three folds. The score is their mean.": 75,
+            "Those are sums of squares. Divide each fold's by its two rows.": 50,
+        },
+        hints=[
+            "When 2 and 4 are held out, the model is the mean of 6, 8, 10 and 12.",
+            "The three models predict 9, 7 and 5.",
+        ],
+        explanation="The predictions 9, 7 and 5 give MSEs of 37, 1 and 37, whose mean is 25. The "
+        "mixed folds gave 15: cut from a sorted table, each fold is unlike the rows that its model "
+        "learned from. Unless the order means something, shuffle first.",
+    ),
+    winning_score=Function(
+        winning_score,
+        inputs=lambda rng, n: (_scores(rng, n),),
+        mistakes={
+            "Each fold picks its own winner, so no one setting earns this score. It is the "
+            "winner's curse, once in every fold.": lambda scores: scores.max(axis=1).mean(),
+            "You averaged over the settings, and found the easiest fold. Folds run along axis 0.": (
+                lambda scores: scores.mean(axis=1).max()
+            ),
+            "That averages each setting's luckiest fold.": lambda scores: scores.max(axis=0).mean(),
+            "That is the winner's place. Return its score.": (
+                lambda scores: scores.mean(axis=0).argmax()
+            ),
+        },
+        hints=[
+            "Try `[[1, 0], [0, 1]]`. What does each of the two settings score on average?",
+            "Both operations are needed. Which must come first?",
+        ],
+        explanation="We can keep only one setting, so average each over the folds and then take "
+        "the best. The other order can only be higher: the mean of the best is at least the best "
+        "of the means.",
+    ),
+    fewest_trees=Function(
+        fewest_trees,
+        inputs=lambda rng, n: (_scores(rng, n), int(rng.integers(1, 4)) / 8),
+        mistakes={
+            "Those are places in the array, which count from 0. Depths and trees count from 1.": (
+                lambda scores, slack: np.subtract(fewest_trees(scores, slack), 1)
+            ),
+            "You put depth first. Find the fewest trees, and only then the smallest depth.": (
+                lambda scores, slack: fewest_trees(scores.T, slack)[::-1]
+            ),
+            "Return the depth and then the number of trees, in that order.": (
+                lambda scores, slack: fewest_trees(scores, slack)[::-1]
+            ),
+            "That is the very best cell. Any within `slack` of it will do.": (
+                lambda scores, slack: np.add(np.unravel_index(scores.argmax(), scores.shape), 1)
+            ),
+            "A score exactly `slack` below the best is good enough too: use `>=`.": (
+                lambda scores, slack: fewest_trees(scores, slack - 1e-9)
+            ),
+        },
+        hints=[
+            "Make a table of True and False: which cells are good enough?",
+            "`good.any(axis=0)` says which columns have a good cell, and `np.argmax` finds the "
+            "first True.",
+        ],
+        explanation="Take the first column with a good cell, and its first good row. With one "
+        "standard error as the slack, this is known as the one-standard-error rule.",
+    ),
+    group_folds=Function(
+        group_folds,
+        inputs=_groups,
+        judge=_keeps_groups_whole,
+        mistakes={
+            "You dealt out the rows, so one group lands in several folds. Deal out the groups.": (
+                lambda groups, k: np.arange(len(groups)) % k
+            ),
+            "Groups stay whole, but a fold can be left empty: all the labels might be even. "
+            "Number the groups 0, 1, 2, ... first.": lambda groups, k: groups % k,
+            "That is a fold for every group. There must be exactly `k` folds.": (
+                lambda groups, k: np.unique(groups, return_inverse=True)[1]
+            ),
+        },
+        hints=[
+            "Deal the distinct groups round the folds like cards, then look up each row's group.",
+            "`np.unique(groups, return_inverse=True)` also gives each row's place among them.",
+        ],
+        explanation="A row's fold depends on its group alone, so no group can be on both sides. "
+        "scikit-learn's `GroupKFold` also evens out the folds' sizes.",
+    ),
+    quiz_1=Choice(
+        "The star sits on the heat map's right-hand edge, and the validation curve is still "
+        "climbing there. What does that tell you?",
+        {
+            "The best number of trees is 1000.": "It is the best of those tried. The map ends "
+            "there, but the curve does not.",
+            "The model is overfitting.": "Then the validation curve would be falling.",
+            "The best setting may lie outside the grid.": "Try more trees or, for boosting, a "
+            "larger learning rate.",
+        },
+        right="c",
+    ),
+    quiz_2=Choice(
+        "Your test score disappoints. You try five more settings on the test rows, and report the "
+        "best. What is that number?",
+        {
+            "Fair, since no model was trained on the test rows.": "No tree was, but your choice "
+            "among the six was, and choosing is a kind of fitting.",
+            "Probably too high.": "The test rows have become validation rows, and their winner "
+            "was partly lucky. A fair score now needs new rows.",
+            "Probably too low.": "Picking the largest of six noisy scores pushes it up, not down.",
+        },
+        right="b",
+    ),
+    quiz_3=Choice(
+        "After five-fold cross-validation has chosen a setting, which model do you use?",
+        {
+            "A new one, fitted to all the training rows.": "The folds were only for choosing. The "
+            "final model can learn from every training row.",
+            "The one from the fold with the highest score.": "That fold probably had the easiest "
+            "rows, and its model has seen only four fifths of the data.",
+            "Whichever of the five does best on the test rows.": "That spends the test rows on a "
+            "choice, and leaves nothing to give a fair score.",
+        },
+        right="a",
+    ),
+)
