@@ -21,7 +21,7 @@ from course_utils.models.base import TreeModel
 from course_utils.models.progress import Progress
 from course_utils.plots.curves import curve_axes, draw_curves, mark_curves
 from course_utils.plots.labels import draw_labels
-from course_utils.plots.style import INK, TRAIN, VALID
+from course_utils.plots.style import INK, MUTED, TRAIN, VALID
 from course_utils.plots.surface import best_setting, comparison_axes, draw_comparison, draw_surface
 
 MODELS = {
@@ -111,6 +111,9 @@ def tuning_lab(
         shown = [("▸", now), *pins[now.table]]
         names = [f"{a} {s.model[:12]} {n_trees(s)} × d{s.max_depth}" for a, s in shown]
         draw_comparison(axes["pins"], names, *np.transpose([s.scores for _, s in shown]))
+        if len(shown) == 1:
+            hint, middle = ["Press Pin to keep\na setting here."], axes["pins"].transAxes
+            draw_labels(axes["pins"], 0.5, 0.5, hint, colour=MUTED, transform=middle)
 
     def readout(now: Setting) -> str:
         (train, valid), (depth, count) = now.scores, best_setting(now.valid)
@@ -137,6 +140,8 @@ def tuning_lab(
         letters.clear()
 
     sliders = {"max_depth": controls.max_depth(3), "n_estimators": controls.n_estimators(100)}
+    for slider in sliders.values():
+        slider.layout.flex = "1 1 45%"  # the whole first row: a thousand values need the length
     menus = {} if own else {"table": controls.choice("table", tables)}
     menus["model"] = controls.choice("model", list(models))
     if not own:
@@ -181,6 +186,7 @@ def _background(fig: Figure, now: Setting) -> dict[str, Axes]:
     limits = _down_to(min(now.valid.min(), now.train.min(), 0.9))
     curve_axes(axes["trees"], "n_estimators", "R²", (1, COUNTS[-1]), limits, log=True, legend=None)
     curve_axes(axes["depth"], "max_depth", "R²", (1, DEPTHS[-1]), limits, legend=None)
+    axes["trees"].set_xticks([1, 10, 100, 1000])
     for text, colour, side in [("● training", TRAIN, "left"), ("◆ validation", VALID, "right")]:
         axes["trees"].set_title(text, loc=side, color=colour, size=11)  # type: ignore[arg-type]
     comparison_axes(axes["pins"], MOST_PINS + 1, _down_to(now.valid.max() - 0.25))
@@ -192,7 +198,8 @@ def _draw_slices(axes: dict[str, Axes], now: Setting) -> None:
     depth, count = now.max_depth, now.n_estimators
     hairs = [0.7, COUNTS[-1], np.nan, count, count], [depth, depth, np.nan, 0.5, DEPTHS[-1] + 0.5]
     axes["map"].plot(*hairs, color="white", lw=1)
-    axes["map"].plot(count, depth, "o", mfc="none", mec=INK, mew=2, ms=11, clip_on=False)
+    for colour, width in ("white", 4), (INK, 2):  # a ring that shows on dark and bright alike
+        axes["map"].plot(count, depth, "o", mfc="none", mec=colour, mew=width, ms=11, clip_on=False)
     cut: Any
     for ax, steps, at, cut in [
         (axes["trees"], COUNTS, count, np.s_[depth - 1]),

@@ -1,0 +1,102 @@
+"""Lesson 9's explorer: what each quantile forecast costs, and how often it has enough bikes."""
+
+from collections.abc import Callable, Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from course_utils.explorers import controls
+from course_utils.explorers.live import Explorer
+from course_utils.plots.demand import draw_week, week_axes
+from course_utils.plots.style import INK, MUTED, VALID
+
+PRICES = [0.25, 1, 1.5, 4, 9, 19]  # of a missing bike, when an idle one costs 1
+
+
+class Plan(NamedTuple):
+    level: float
+    price: float
+    rentals: np.ndarray  # in the chosen week
+    bikes: np.ndarray
+    costs: pd.Series  # by level, over all the weeks
+    coverage: pd.Series
+
+
+def plan_explorer(
+    rentals: pd.Series,
+    plans: Mapping[float, pd.Series],
+    cost: Callable[[pd.Series, pd.Series, float], float],
+) -> Explorer[Plan]:
+    """Compare `plans`, which map a quantile level to the bikes put out in each hour of `rentals`.
+
+    `cost(rentals, bikes, price)` is a plan's mean cost, at that price for a missing bike.
+    """
+    bikes = pd.DataFrame(plans).reindex(rentals.index).sort_index(axis=1)
+    if bikes.isna().any(axis=None):
+        raise ValueError("Every plan needs a number of bikes for every hour of the rentals.")
+    costs = {
+        price: pd.Series({level: cost(rentals, bikes[level], price) for level in bikes})
+        for price in PRICES
+    }
+    coverage = bikes.ge(rentals, axis=0).mean()
+    first = rentals.index[0].to_period("W").start_time
+    mondays = pd.date_range(first, rentals.index[-1], freq="7D")
+    hours = pd.date_range(first, periods=168 * len(mondays), freq="h")
+
+    def by_week(values: pd.Series) -> np.ndarray:
+        return values.reindex(hours).to_numpy(float).reshape(-1, 168)
+
+    rented, planned = by_week(rentals), {level: by_week(bikes[level]) for level in bikes}
+
+    def compute(level: float, price: float, week: int) -> Plan:
+        return Plan(level, price, rented[week], planned[level][week], costs[price], coverage)
+
+    def background(fig: Figure, now: Plan) -> Sequence[Axes]:
+        axes = fig.subplot_mosaic([["week", "cost"], ["week", "cover"]], width_ratios=[2.3, 1])
+        week, money, cover = axes["week"], axes["cost"], axes["cover"]
+        week_axes(week, 1.12 * max(bikes.max(axis=None), rentals.max()))
+        money.plot(now.costs, ".-", color=VALID, label="cost")
+        money.axvline(now.price / (now.price + 1), color=MUTED, ls="--", lw=1.5)
+        money.set(ylabel="$ an hour", xlim=(0.1, 1), xticklabels=[], title="Cost")
+        money.set_ylim(0.7 * now.costs.min(), 1.15 * now.costs.max())
+        cover.axline((0, 0), slope=1, color=MUTED, ls="--", lw=1.5)
+        cover.plot(coverage, ".-", color=VALID, label="coverage")
+        cover.set(xlabel="level τ", ylabel="share of hours", title="Coverage")
+        cover.set(xlim=(0.1, 1), ylim=(0, 1.05))
+        return week, money, cover
+
+    def draw(axes: Sequence[Axes], now: Plan) -> None:
+        draw_week(axes[0], now.rentals, now.bikes)
+        for ax, curve in zip(axes[1:], [now.costs, now.coverage], strict=True):
+            ax.plot(now.level, curve[now.level], "D", color=VALID, mec=INK, ms=8)
+
+    def readout(now: Plan) -> str:
+        return (
+            f"Over all weeks, τ = {now.level:g} covers {now.coverage[now.level]:.0%} of hours and "
+            f"costs ${now.costs[now.level]:.2f} an hour. Cheapest: τ = {now.costs.idxmin():g}, at "
+            f"${now.costs.min():.2f}."
+        )
+
+    levels = list(bikes)
+    weeks = {f"{monday:%d %b %y}": number for number, monday in enumerate(mondays)}
+    return Explorer(
+        controls={
+            "level": controls.step_slider(
+                "level τ", levels, min(levels, key=lambda t: abs(t - 0.5))
+            ),
+            "price": controls.step_slider("a missing bike costs", {f"${p}": p for p in PRICES}, 4),
+            "week": controls.step_slider("week of", weeks, len(weeks) // 2),
+        },
+        compute=compute,
+        background=background,
+        draw=draw,
+        readout=readout,
+        alt="A week of hourly rentals against the bikes put out, beside the plan's cost and its "
+        "coverage at each quantile level.",
+        redraw_on=["price"],
+        play="week",
+        interval=600,
+    )

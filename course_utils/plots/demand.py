@@ -1,0 +1,85 @@
+"""Bike rentals through time, forecasts of them, and a plan's missing and idle bikes."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.dates import DateFormatter, MonthLocator
+from matplotlib.lines import Line2D
+from matplotlib.patches import Patch
+
+from course_utils.plots.style import INK, MUTED, PREDICTION, RESIDUAL, TRAIN, figure, show
+
+IDLE, MISSING = "#DDDDDD", RESIDUAL
+WEATHER = {1: "clear", 2: "cloud", 3: "rain or\nsnow"}
+
+
+def _days(ax: Axes, rentals: pd.Series, colour: str) -> None:
+    ax.plot(rentals.resample("D").sum(), ".", color=colour, ms=4, label="rentals")
+    ax.xaxis.set_major_locator(MonthLocator([1, 4, 7, 10]))
+    ax.xaxis.set_major_formatter(DateFormatter("%b\n%Y"))
+    ax.set(ylabel="rentals per day", ylim=(0, None))
+
+
+def show_history(X: pd.DataFrame, y: pd.Series, alt: str) -> None:
+    """Each day's total, and the mean day's shape."""
+    fig, (left, right) = figure(1, 2, height=3.2, width_ratios=[1.4, 1])
+    _days(left, y, TRAIN)
+    for working, name, dashes in (1, "working day", "-"), (0, "day off", "--"):
+        rows = X["workingday"] == working
+        right.plot(y[rows].groupby(X["hr"]).mean(), dashes, color=TRAIN, label=name)
+    right.set(xlabel="hour", ylabel="mean rentals", xticks=range(0, 24, 6), ylim=(0, 700))
+    right.legend(loc="upper left")
+    show(fig, alt)
+
+
+def show_forecasts(y: pd.Series, forecasts: dict[str, pd.Series], alt: str) -> None:
+    """Daily rentals under up to two named forecasts, each averaged over a week."""
+    fig, ax = figure(height=3)
+    _days(ax, y, MUTED)
+    for (name, forecast), dashes in zip(forecasts.items(), ["-", ":"], strict=False):
+        weekly = forecast.resample("D").sum().rolling(7, center=True).mean()
+        ax.plot(weekly, dashes, color=PREDICTION, label=name)
+    ax.legend(loc="upper left")
+    show(fig, alt)
+
+
+def show_by_hour_and_weather(
+    X: pd.DataFrame, values: pd.Series, label: str, alt: str, aim: float | None = None
+) -> None:
+    """The mean of `values` in each hour and each kind of weather, with a rule at `aim`."""
+    fig, (left, right) = figure(1, 2, height=2.8, width_ratios=[2.2, 1], sharey=True)
+    by_hour = values.groupby(X["hr"]).mean()
+    # Heavy rain was recorded in only three hours, too few to stand alone.
+    by_weather = values.groupby(X["weathersit"].clip(upper=3)).mean()
+    left.bar(by_hour.index, by_hour, color=RESIDUAL)
+    left.set(xlabel="hour", ylabel=label, xticks=range(0, 24, 3))
+    right.bar([WEATHER[kind] for kind in by_weather.index], by_weather, color=RESIDUAL)
+    for ax in (left, right) if aim is not None else ():
+        ax.axhline(aim, color=INK, lw=1, ls="--")
+    show(fig, alt)
+
+
+def week_axes(ax: Axes, top: float) -> None:
+    """The still part of a panel that runs from Monday to Sunday, in hours."""
+    ax.set_xticks(24 * np.arange(7) + 12, ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"])
+    ax.tick_params(axis="x", length=0)
+    ax.set(xlim=(0, 168), ylim=(0, top), ylabel="bikes in the hour")
+    keys = [Line2D([], [], color=INK, lw=1), Line2D([], [], color=PREDICTION, lw=1.5)]
+    ax.legend(
+        [*keys, Patch(color=IDLE), Patch(color=MISSING)],
+        ["rentals", "plan", "idle", "missing"],
+        loc="upper center",
+        ncols=4,
+        columnspacing=1,
+        borderaxespad=0,
+    )
+
+
+def draw_week(ax: Axes, rentals: np.ndarray, bikes: np.ndarray) -> None:
+    """168 hours of rentals and of bikes put out. An hour with no record is NaN."""
+    hours = np.arange(len(rentals)) + 0.5
+    served = np.minimum(rentals, bikes)
+    ax.fill_between(hours, served, bikes, color=IDLE, lw=0)
+    ax.fill_between(hours, served, rentals, color=MISSING, lw=0)
+    ax.plot(hours, bikes, color=PREDICTION, lw=1.2, label="bikes put out")
+    ax.plot(hours, rentals, color=INK, lw=0.7, label="rentals made")

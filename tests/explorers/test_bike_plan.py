@@ -1,0 +1,38 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from course_utils import GradientBoosting, load_bike_hour
+from course_utils.explorers.bike_plan import plan_explorer
+
+X, y = load_bike_hour()
+RENTALS = y.loc["2011-02-02":"2011-02-24"]  # starts and ends in midweek, and has absent hours
+
+
+def cost(rentals, bikes, price):
+    return np.mean(np.where(rentals > bikes, price * (rentals - bikes), bikes - rentals))
+
+
+def plan(level):
+    model = GradientBoosting(loss="quantile", alpha=level).fit(X.loc["2011-01"], y.loc["2011-01"])
+    return pd.Series(model.predict(X.loc[RENTALS.index]), RENTALS.index)
+
+
+def test_what_is_drawn_is_a_fresh_fit(drive):
+    def check(explorer):
+        level, price, week = explorer.values.values()
+        monday = pd.Timestamp("2011-01-31") + pd.Timedelta(weeks=week)
+        hours, bikes = pd.date_range(monday, periods=168, freq="h"), plan(level)
+        for label, values in ("bikes put out", bikes), ("rentals made", RENTALS):
+            np.testing.assert_allclose(explorer.artist(label).get_ydata(), values.reindex(hours))
+        dollars, coverage = cost(RENTALS, bikes, price), np.mean(bikes >= RENTALS)
+        for label, value in ("cost", dollars), ("coverage", coverage):
+            assert dict(explorer.artist(label).get_xydata())[level] == pytest.approx(value)
+        assert f"covers {coverage:.0%} of hours and costs ${dollars:.2f}" in explorer.readout
+
+    drive(plan_explorer(RENTALS, {level: plan(level) for level in (0.8, 0.2, 0.5)}, cost), check)
+
+
+def test_a_plan_with_hours_missing_is_refused():
+    with pytest.raises(ValueError, match="every hour"):
+        plan_explorer(RENTALS, {0.5: RENTALS.iloc[1:]}, cost)
