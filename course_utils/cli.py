@@ -59,7 +59,7 @@ def parse(arguments: list[str]) -> argparse.Namespace:
 
 def run(options: argparse.Namespace) -> None:
     if options.command in ("lab", "compile", "store", "test"):
-        print("Compiling the engine: up to 15 s the first time, then no wait.", flush=True)
+        print("Loading the engine. The first time, it compiles for up to 15 s.", flush=True)
         warm_up()
     match options.command:
         case "lab" if options.originals:
