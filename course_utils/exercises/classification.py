@@ -1,0 +1,180 @@
+"""Exercises for lesson 12: classification."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from course_utils.exercises.base import Exercises
+from course_utils.exercises.functions import Function
+from course_utils.exercises.questions import ByHand, Choice
+
+
+def sigmoid(F: np.ndarray) -> np.ndarray:
+    """The lesson's function, which the solutions call."""
+    return 1 / (1 + np.exp(-np.clip(F, -30, 30)))
+
+
+def entropy(labels: np.ndarray) -> float:
+    shares = [np.mean(labels), 1 - np.mean(labels)]
+    return -sum(share * np.log2(share) for share in shares if share > 0)
+
+
+def entropy_gain(left: np.ndarray, right: np.ndarray) -> float:
+    both = np.concatenate([left, right])
+    return entropy(both) - (len(left) * entropy(left) + len(right) * entropy(right)) / len(both)
+
+
+def boosted_chance(y: np.ndarray, steps: np.ndarray, learning_rate: float) -> np.ndarray:
+    start = np.log(np.mean(y) / (1 - np.mean(y)))
+    return sigmoid(start + learning_rate * np.sum(steps))
+
+
+def adaboost_chances(says: np.ndarray, votes: np.ndarray) -> np.ndarray:
+    return sigmoid(np.cumsum(says[:, None] * (2 * votes - 1), axis=0))
+
+
+def _labels(rng: np.random.Generator, n: int) -> np.ndarray:
+    return rng.integers(0, 2, n)
+
+
+def _gain_by(measure: Callable, left: np.ndarray, right: np.ndarray) -> float:
+    both = np.concatenate([left, right])
+    return measure(both) - np.average([measure(left), measure(right)], 0, [len(left), len(right)])
+
+
+def _mixed(labels: np.ndarray) -> float:
+    return entropy(labels) if np.ptp(labels) else np.nan
+
+
+def _lead(says: np.ndarray, votes: np.ndarray) -> np.ndarray:
+    return np.cumsum(says[:, None] * (2 * votes - 1), axis=0)
+
+
+exercises = Exercises(
+    cut_gini=ByHand(
+        19 / 60,
+        decimals=3,
+        mistakes={
+            "You added the two sides without weighting them by size.": 3 / 8 + 5 / 18,
+            "That is the plain mean of the sides. The larger counts for more.": 3 / 16 + 5 / 36,
+            "That is the MSE. Gini is twice as much.": 19 / 120,
+            "That is the share of rows that the vote gets wrong.": 0.2,
+            "That is the fall in Gini. We asked what is left after the cut.": 0.48 - 19 / 60,
+        },
+        hints=["The shares of yeses are 1/4 and 5/6.", "The sides hold 0.4 and 0.6 of the rows."],
+        explanation=r"The sides have 3/8 and 5/18, and $0.4 \times 3/8 + 0.6 \times 5/18 = 0.317$.",
+    ),
+    entropy_gain=Function(
+        entropy_gain,
+        helpers=[entropy],
+        inputs=lambda rng, n: (_labels(rng, n // 2), _labels(rng, int(rng.integers(1, n + 1)))),
+        mistakes={
+            "You took the plain mean of the sides. Weight them by size.": (
+                lambda L, R: entropy(np.r_[L, R]) - (entropy(L) + entropy(R)) / 2
+            ),
+            "You added the sides up. Weight each by its share of the rows.": (
+                lambda L, R: entropy(np.r_[L, R]) - entropy(L) - entropy(R)
+            ),
+            "You used natural logarithms. For bits, use `np.log2`.": (
+                lambda L, R: entropy_gain(L, R) * np.log(2)
+            ),
+            r"A pure side gave `nan`. Leave out a share of 0, as $0 \log 0$ counts as 0.": (
+                lambda L, R: _gain_by(_mixed, L, R)
+            ),
+            "That is the fall in Gini.": lambda L, R: 2 * _gain_by(np.var, L, R),
+        },
+        hints=[
+            "Write a small function for the entropy of one array of labels.",
+            "`np.log2(0)` is minus infinity, so skip a share that is 0.",
+            "The node is `np.concatenate([left, right])`.",
+        ],
+        explanation="Entropy is the log loss of a leaf that answers with its share, so this is "
+        "the tree that is greedy for log loss. It usually picks much the same cuts as Gini.",
+    ),
+    boosted_chance=Function(
+        boosted_chance,
+        inputs=lambda rng, n: (
+            np.r_[0, 1, _labels(rng, n - 1)],
+            rng.integers(-3, 4, 2).astype(float),
+            0.5,
+        ),
+        mistakes={
+            "The start is still a share, and it is being added to log-odds.": (
+                lambda y, steps, rate: sigmoid(np.mean(y) + rate * np.sum(steps))
+            ),
+            "Those are the odds. The start is their logarithm.": (
+                lambda y, steps, rate: sigmoid(np.mean(y) / (1 - np.mean(y)) + rate * np.sum(steps))
+            ),
+            "Starting from 0 means an even chance, whatever the labels say.": (
+                lambda y, steps, rate: sigmoid(rate * np.sum(steps))
+            ),
+        },
+        hints=[
+            r"With steps that are all 0, the answer should be $\bar y$. Is it?",
+            "Which number does `sigmoid` turn into the share of yeses?",
+        ],
+        explanation="Everything inside the sigmoid is in log-odds, the start included.",
+    ),
+    adaboost_chances=Function(
+        adaboost_chances,
+        inputs=lambda rng, n: (rng.integers(1, 5, n) / 2, rng.integers(0, 2, (n, 2))),
+        sizes=range(1, 8),
+        mistakes={
+            "That is the share of the say, which the lesson already has.": (
+                lambda says, votes: (1 + _lead(says, votes) / np.cumsum(says)[:, None]) / 2
+            ),
+            "That is the lead $F$. Turn it into a chance.": _lead,
+            "A vote for no must take its say off the lead.": (
+                lambda says, votes: sigmoid(np.cumsum(says[:, None] * votes, axis=0))
+            ),
+            "One half went missing: $e^{F/2}$ over $e^{-F/2}$ is $e^F$.": (
+                lambda says, votes: sigmoid(_lead(says, votes) / 2)
+            ),
+            "Books that halve each say double the lead. Our says are whole.": (
+                lambda says, votes: sigmoid(2 * _lead(says, votes))
+            ),
+            "That is the last stage alone. Return a row for each number of trees.": (
+                lambda says, votes: adaboost_chances(says, votes)[-1]
+            ),
+        },
+        hints=[
+            "The mean loss is $q\\,e^{-F/2} + (1 - q)\\,e^{F/2}$. Set its derivative to zero.",
+            "You should find $e^F = q/(1 - q)$. You have met that before.",
+            "`2 * votes - 1` is 1 for yes and −1 for no, and `np.cumsum` gives every stage.",
+        ],
+        explanation="The best lead is the log-odds, so the sigmoid turns it into a chance. "
+        "AdaBoost is boosting on log-odds too, with a loss that punishes mistakes more steeply.",
+    ),
+    quiz_1=Choice(
+        "Three trees give a house chances of 0.4, 0.4 and 1. What do the two votes say?",
+        {
+            "Both say yes.": "Two of the three trees lean to no, and a hard vote only counts them.",
+            "Hard says no, and soft says yes.": "It is two against one, but the mean is 0.6.",
+            "Both say no.": "The soft vote hears how sure the third tree is: the mean is 0.6.",
+        },
+        right="b",
+    ),
+    quiz_2=Choice(
+        "One part in a hundred is faulty. A model is right about 99% of parts. What do you know?",
+        {
+            "It finds nearly all the faulty parts.": "It may find none, and still be right about "
+            "all the sound ones.",
+            "It is overfitting.": "For that you would compare training and validation rows.",
+            "Almost nothing.": 'Always saying "sound" scores the same. Count the faulty parts '
+            "that it finds.",
+        },
+        right="c",
+    ),
+    quiz_3=Choice(
+        "As boosting goes on, the share of validation rows that are wrong holds still, while "
+        "their log loss climbs. What is happening?",
+        {
+            "It is growing surer, of its mistakes too.": "Few rows cross ½, but the chances "
+            "move towards 0 and 1, and a sure mistake is dear.",
+            "It is making more mistakes.": "Then the share that is wrong would climb as well.",
+            "It is growing more cautious.": "Every round pushes the training rows further "
+            "towards their labels, and their neighbours go with them.",
+        },
+        right="a",
+    ),
+)

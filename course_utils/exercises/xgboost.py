@@ -1,0 +1,200 @@
+"""Exercises for lesson 11: XGBoost."""
+
+import numpy as np
+
+from course_utils.exercises.base import Exercises
+from course_utils.exercises.functions import Function
+from course_utils.exercises.questions import ByHand, Choice
+
+
+def best_allowed_gain(g: np.ndarray, h: np.ndarray, lam: float, min_child_weight: float) -> float:
+    G, H = g.sum(), h.sum()
+    G_L, H_L = np.cumsum(g)[:-1], np.cumsum(h)[:-1]
+    gains = G_L**2 / (H_L + lam) + (G - G_L) ** 2 / (H - H_L + lam) - G**2 / (H + lam)
+    allowed = np.minimum(H_L, H - H_L) >= min_child_weight
+    return max([0, *gains[allowed]])
+
+
+def kept_splits(left: np.ndarray, right: np.ndarray, gain: np.ndarray, gamma: float) -> list[bool]:
+    kept = [False] * len(left)
+    for node in reversed(range(len(left))):
+        if left[node] >= 0:
+            kept[node] = gain[node] >= gamma or kept[left[node]] or kept[right[node]]
+    return kept
+
+
+def sparse_leaf(G: float, H: float, lam: float, alpha: float) -> float:
+    return -np.sign(G) * max(abs(G) - alpha, 0) / (H + lam)
+
+
+def _node(rng: np.random.Generator, n: int) -> tuple:
+    g, h = rng.integers(-6, 7, n).astype(float), rng.integers(1, 5, n) / 2
+    return g, h, int(rng.integers(1, 3)), int(rng.integers(1, 4))
+
+
+def _best_where(g: np.ndarray, h: np.ndarray, lam: float, allowed: np.ndarray) -> float:
+    """The best gain among the `allowed` cuts, each scored as a node of two merged rows."""
+    halves = [np.add.reduceat([g, h], [0, k + 1], axis=1) for k, ok in enumerate(allowed) if ok]
+    return max([0, *(best_allowed_gain(G, H, lam, 0) for G, H in halves)])
+
+
+def _lighter_side(h: np.ndarray) -> np.ndarray:
+    return np.minimum(np.cumsum(h), h.sum() - np.cumsum(h))[:-1]
+
+
+def _tree(rng: np.random.Generator, n: int) -> tuple:
+    """The arrays of a tree with n - 1 splits, and a γ."""
+    left = np.full(2 * n - 1, -1)
+    for child in range(1, len(left), 2):
+        left[rng.choice(np.flatnonzero(left[:child] < 0))] = child
+    gain = np.where(left < 0, 0.0, rng.integers(1, 10, len(left)))
+    return left, np.where(left < 0, -1, left + 1), gain, int(rng.integers(3, 9))
+
+
+def _from_the_top(left: np.ndarray, right: np.ndarray, gain: np.ndarray, gamma: float) -> list:
+    kept = gain >= gamma
+    for node in np.flatnonzero(left >= 0):
+        kept[[left[node], right[node]]] &= kept[node]
+    return list(kept)
+
+
+exercises = Exercises(
+    small_split=ByHand(
+        [-1.5, 2, 29 - 16 / 7],
+        mistakes={
+            "The signs have flipped. A leaf steps *against* its gradient.": [1.5, -2, 29 - 16 / 7],
+            r"You left out $\lambda$.": [-3, 10 / 3, 18 + 100 / 3 - 16 / 5],
+            "You divided by the number of rows. It is $H$ that counts.": [-1.5, 2.5, 34 - 16 / 6],
+            "The leaves are right. Now take off the score of the unsplit node.": [-1.5, 2, 29],
+            "That is the fall in the objective. XGBoost's gain has no ½.": [-1.5, 2, 14.5 - 8 / 7],
+        },
+        hints=[
+            "Find $G$ and $H$ for the left, for the right, and for all four rows.",
+            r"The left has $G = 6$ and $H + \lambda = 4$. The unsplit node has one $\lambda$ too.",
+        ],
+        explanation="The leaves are −6/4 and 10/5, and the gain is 36/4 + 100/5 − 16/7 = 26.71.",
+    ),
+    best_allowed_gain=Function(
+        best_allowed_gain,
+        inputs=_node,
+        mistakes={
+            "You allowed every cut. Those with a light side must be left out.": (
+                lambda g, h, lam, least: best_allowed_gain(g, h, lam, 0)
+            ),
+            "You counted rows. A side's weight is its $H$, the sum of its curvatures.": (
+                lambda g, h, lam, least: _best_where(g, h, lam, _lighter_side(h**0) >= least)
+            ),
+            "You tested only the left side. The right must be heavy enough too.": (
+                lambda g, h, lam, least: _best_where(g, h, lam, np.cumsum(h)[:-1] >= least)
+            ),
+            "A side that weighs exactly `min_child_weight` is allowed.": (
+                lambda g, h, lam, least: best_allowed_gain(g, h, lam, least + 0.25)
+            ),
+            r"$\lambda$ is no part of a side's weight: compare $H$ alone.": (
+                lambda g, h, lam, least: best_allowed_gain(g, h, lam, least - lam)
+            ),
+        },
+        hints=[
+            "`np.cumsum(g)[:-1]` gives $G_L$ for every cut, and the same goes for $H_L$.",
+            "A cut is allowed if both $H_L$ and $H - H_L$ are heavy enough.",
+            "Put a 0 among the candidates, in case no cut is allowed or none gains.",
+        ],
+        explanation="Under squared loss, $H$ counts rows and this is `min_samples_leaf`. Under "
+        "other losses it also forbids leaves with little curvature, whose steps would be wild.",
+    ),
+    kept_splits=Function(
+        kept_splits,
+        inputs=_tree,
+        mistakes={
+            "You judged each split by itself. A weak one stays if a split below it stays.": (
+                lambda left, right, gain, gamma: list(gain >= gamma)
+            ),
+            "You stopped at the first weak split on the way down. Start from the leaves.": (
+                _from_the_top
+            ),
+            r"A gain of exactly $\gamma$ is enough to stay.": (
+                lambda left, right, gain, gamma: kept_splits(left, right, gain, gamma + 0.5)
+            ),
+            "You halved the gain, as the paper does. The library does not.": (
+                lambda left, right, gain, gamma: kept_splits(left, right, gain / 2, gamma)
+            ),
+        },
+        hints=[
+            "Children have higher numbers than their parents. In which order should you visit?",
+            "A split has three ways to stay: by its own gain, or by either of its children.",
+        ],
+        explanation="Going backwards settles both children before their parent, so one strong "
+        "split keeps every split on its path from the root.",
+    ),
+    other_units=Choice(
+        "A friend tuned `reg_lambda=10, gamma=100` on prices in thousands of dollars. The prices "
+        'now come in dollars. "They are 1,000 times larger, so I multiply both settings by 1,000, '
+        'and I get the same trees." What should the friend have done?',
+        {
+            "Just that.": r"Try it on Ames. $\lambda$ is added to $H$, which has not changed.",
+            "Leave both alone.": r"The gains have grown, so the old $\gamma$ hardly prunes.",
+            "Multiply `gamma` by 1,000, and leave `reg_lambda`.": r"Right about $\lambda$. But "
+            "$G$ is squared in the gain.",
+            "Multiply `gamma` by a million, and leave `reg_lambda`.": "$G$ grows 1,000 times, so "
+            r"gains grow a million times. $\lambda$ is measured in rows, and they are the same.",
+        },
+        right="d",
+        hints=["Under squared loss, what happens to $G$, to $H$, and to $G^2/(H + \\lambda)$?"],
+    ),
+    sparse_leaf=Function(
+        sparse_leaf,
+        inputs=lambda rng, n: tuple(map(int, rng.integers([-9, 1, 0, 1], [10, n + 1, 3, 6]))),
+        mistakes={
+            r"That holds for $c < 0$ only. The slope of $|c|$ changes sign at 0.": (
+                lambda G, H, lam, alpha: -(G - alpha) / (H + lam)
+            ),
+            r"That holds for $c > 0$ only. The slope of $|c|$ changes sign at 0.": (
+                lambda G, H, lam, alpha: -(G + alpha) / (H + lam)
+            ),
+            r"When $|G| < \alpha$ your leaf steps uphill. What is best then?": (
+                lambda G, H, lam, alpha: -(G - np.sign(G) * alpha) / (H + lam)
+            ),
+            r"$\alpha |c|$ has no curvature, so $\alpha$ does not join $H$.": (
+                lambda G, H, lam, alpha: -G / (H + lam + alpha)
+            ),
+        },
+        hints=[
+            r"Suppose that $c > 0$. Then $|c| = c$, and it is the old parabola with $G + \alpha$.",
+            "Do the same for $c < 0$. For which $G$ does each answer have the sign you supposed?",
+            "If neither does, the lowest point is the corner between them.",
+        ],
+        explanation=r"$G$ is moved towards 0 by $\alpha$, and stops there. So $\lambda$ shrinks "
+        r"every leaf, while $\alpha$ silences the weak ones altogether.",
+    ),
+    quiz_1=Choice(
+        r"Under squared loss with $\lambda = 9$, two leaves have a mean residual of 10. One holds "
+        "1 row and the other 81. What do they say?",
+        {
+            "10 and 10": r"That is $\lambda = 0$: the plain mean, however few the rows.",
+            "1 and 9": "They say 10/(1 + 9) and 810/(81 + 9). The smaller leaf shrinks more.",
+            "1 and 1": r"A learning rate shrinks all leaves alike, but $\lambda$ does not.",
+        },
+        right="b",
+    ),
+    quiz_2=Choice(
+        "A house with no garage has no `garage_yr_blt`. What does a split on that year do?",
+        {
+            "It fills in the mean year.": "Nothing is filled in. The mean would hide the very "
+            "fact that there is no garage.",
+            "It leaves the house out.": "Every row must reach a leaf, in training and after it.",
+            "It sends it to the side that gained more in training.": "Both sides were tried, and "
+            "each split remembers its own choice.",
+        },
+        right="c",
+    ),
+    quiz_3=Choice(
+        "You go from every cut to 256 bins. What do you give up?",
+        {
+            "The thresholds that lie inside a bin.": "At the edges the gains are exact, as they "
+            "need only sums.",
+            "Most of the rows.": "Every row still adds its $g$ and $h$ to its bin.",
+            "Exact leaf values.": "A leaf's $G$ and $H$ are sums over its rows, binned or not.",
+        },
+        right="a",
+    ),
+)
