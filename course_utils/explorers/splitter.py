@@ -71,7 +71,8 @@ def split_explorer(split: Splitter = tree_split) -> Explorer[Cut]:
         rows.set(title="Two means, and the residuals", ylim=(y.min() - 4, y.max() + 6))
         total = cut.sides.sum(axis=1)
         for side, name, dashes in [(0, "left", "--"), (1, "right", ":")]:
-            scores.stairs(cut.sides[:, side], x, baseline=None, color=MUTED, ls=dashes, label=name)
+            style = {"color": MUTED, "linestyle": dashes, "linewidth": 1.6}
+            scores.stairs(cut.sides[:, side], x, baseline=None, label=name, **style)
         scores.stairs(total, x, baseline=None, color=RESIDUAL, linewidth=2.5, label="sum")
         scores.plot(cut.best, total[cut.best_gap], "*", ms=16, color=PREDICTION, label="best")
         scores.set(xlabel="threshold (years)", ylabel=cut.score, ylim=(0, 1.3 * total.max()))
@@ -88,7 +89,7 @@ def split_explorer(split: Splitter = tree_split) -> Explorer[Cut]:
     def readout(cut: Cut) -> str:
         left, right = cut.sides[cut.gap].round()
         least = cut.sides[cut.best_gap].round().sum()
-        verdict = f"The cut at {cut.best:.1f} scores {least:,.0f}."
+        verdict = f"The star, at {cut.best:.1f}, scores {least:,.0f}."
         return (
             f"Cut at {cut.threshold:g} years: {cut.score} {left:,.0f} left + {right:,.0f} right = "
             f"{left + right:,.0f}. {'You are on the star.' if cut.gap == cut.best_gap else verdict}"

@@ -1,7 +1,30 @@
-"""The nested dictionaries of lesson 2, laid out as the arrays that the drawings read."""
+"""Trees made of nested dictionaries, as lessons 1 and 2 build them."""
 
 import numpy as np
+from matplotlib.axes import Axes
 from sklearn.utils import Bunch
+
+from course_utils.plots.labels import Labels, draw_labels
+from course_utils.plots.style import MUTED, PREDICTION
+
+
+def draw_index(ax: Axes, index: dict, answers: dict[str, str]) -> Labels:
+    """Lesson 1's sub-tables, opened along one row's `answers`, which go from feature to value."""
+    node, x, boxes = index, 0.0, [(0.0, 0, "everyone", PREDICTION)]
+    for depth, answer in enumerate(answers.values(), 1):
+        places = dict(zip(node, x + np.arange(len(node)) - (len(node) - 1) / 2, strict=True))
+        for value, child in node.items():
+            colour, width = (PREDICTION, 3) if value == answer else (MUTED, 1.2)
+            ax.plot([x, places[value]], [depth - 1, depth], color=colour, linewidth=width)
+            text = value if isinstance(child, dict) else f"{value}: {child:.1f}"
+            boxes.append((places[value], depth, text, colour))
+        node, x = node[answer], places[answer]
+    across, down, texts, edges = zip(*boxes, strict=True)
+    ax.set(xlim=(min(across) - 0.5, max(across) + 0.5), ylim=(len(answers) + 0.4, -0.4), xticks=[])
+    ax.set_yticks(range(1, len(answers) + 1), [f"{feature}?" for feature in answers])
+    ax.tick_params(length=0)
+    ax.set_frame_on(False)
+    return draw_labels(ax, across, down, texts, fill="#F4F4F4", edge=edges)
 
 
 def as_arrays(tree: dict) -> Bunch:
