@@ -11,23 +11,8 @@ import pandas as pd
 from .options import Options, TableError, some
 
 # These mean "no value" among numbers and dates. In text they stay: NA is also Namibia.
-GAPS = {
-    "",
-    "na",
-    "n/a",
-    "n.a.",
-    "nan",
-    "nat",
-    "null",
-    "none",
-    "<na>",
-    "-",
-    "--",
-    "–",
-    "—",
-    "?",
-    ".",
-}
+GAPS = {"", "na", "n/a", "n.a.", "nan", "nat", "null", "none", "<na>"}
+GAPS |= {"-", "--", "–", "—", "?", "."}
 GAPS |= {"#n/a", "#div/0!", "#value!", "#ref!", "#name?", "#num!", "#null!"}
 BOOLEANS = {"true": True, "false": False, "yes": True, "no": False}
 
@@ -36,14 +21,15 @@ MONEY = r"(?:[A-Z]{0,2}[$£€¥₹₩₽₺₪]|USD|EUR|GBP|CHF|JPY|CAD|AUD|INR
 UNIT = rf"{MONEY}|%|°[CF]?|[kcm]?m[23]?|[km]?g|ml|lbs?|kWh?|[kKM]| [^\W\d][\w/.]*"
 QUANTITY = re.compile(
     rf"(?P<sign>[-+(]?)(?:(?P<money>{MONEY}) ?(?P<late_sign>-?))?"
-    rf"(?P<digits>[.,]?\d(?:[\d.,']| (?=\d{{3}}))*(?:[eE][-+]?\d+)?) ??(?P<unit>{UNIT}|)(?P<end>\)?)"
+    r"(?P<digits>[.,]?\d(?:[\d.,']| (?=\d{3}))*(?:[eE][-+]?\d+)?)"
+    rf" ??(?P<unit>{UNIT}|)(?P<end>\)?)"
 )
 NUMBER = {
     mark: re.compile(
         rf"(\d*|[1-9]\d{{0,2}}([{other} ']\d{{2,3}})*[{other} ']\d{{3}})"
         rf"([{mark}]\d*)?([eE][-+]?\d+)?"
     )
-    for mark, other in [".,", ",."]
+    for mark, other in [(".", ","), (",", ".")]
 }
 CODE = re.compile(r"0\d+|\d{16,}")  # a float would lose its leading zeros, or its last digits
 
@@ -54,7 +40,8 @@ PLAIN_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T][\d:]+)?")
 EITHER_ORDER = re.compile(rf"(\d\d?)([-/.])(\d\d?)\2(\d{{4}}|\d\d)({TIME})")
 ONE_ORDER = re.compile(
     rf"(?:\d{{4}}(?:[-/.]\d\d?[-/.]\d\d?|[-/](?:0[1-9]|1[0-2]))|{MONTH}[- ]\d{{4}}"
-    rf"|(?:[a-z]+,? )?(?:{DAY}[-/ ]?{MONTH}|{MONTH}[-/ ]{DAY}(?!\d)),?[-/ ]?(?:\d{{4}}|\d\d)){TIME}",
+    rf"|(?:[a-z]+,? )?(?:{DAY}[-/ ]?{MONTH}|{MONTH}[-/ ]{DAY}(?!\d))"
+    rf",?[-/ ]?(?:\d{{4}}|\d\d)){TIME}",
     re.IGNORECASE,
 )
 

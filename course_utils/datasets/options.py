@@ -53,7 +53,7 @@ def as_arguments(options: dict[str, Any]) -> str:
     return ", ".join(f"{name}={value!r}" for name, value in options.items())
 
 
-def some(things: Sequence, most: int = 5) -> str:
+def some(things: Any, most: int = 5) -> str:
     """The first few of a list, for a message."""
     shown = ", ".join(repr(one[:60]) if isinstance(one, str) else str(one) for one in things[:most])
     return shown + (f" and {len(things) - most:,} more" if len(things) > most else "")

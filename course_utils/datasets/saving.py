@@ -17,8 +17,8 @@ def save_table(table: pd.DataFrame, path: str | os.PathLike, *, overwrite: bool 
         raise FileExistsError(f"{file} exists. Choose another name, or pass overwrite=True.")
     if not file.parent.is_dir():
         raise FileNotFoundError(f"There is no folder {file.parent.absolute()}.")
-    safe = table.copy(deep=False)
-    for name in table.select_dtypes([object, "str", "category"]):
+    safe = table.convert_dtypes()  # or one gap would make every 3 a 3.0
+    for name in table.select_dtypes([object, "string", "category"]):
         safe[name] = table[name].map(_as_text)
     # A full disk must not leave half a file in place of the old one.
     with tempfile.TemporaryDirectory(dir=file.parent, prefix=".saving") as folder:
