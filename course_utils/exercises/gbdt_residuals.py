@@ -34,7 +34,9 @@ def my_booster(
     learning_rate: float,
     max_depth: int,
 ) -> np.ndarray:
-    predicted, new, stages = np.full(len(y), np.mean(y)), np.full(len(X_new), np.mean(y)), []
+    predicted = np.full(len(y), np.mean(y))
+    new = np.full(len(X_new), np.mean(y))
+    stages = []
     for rows in samples:
         tree, predicted = subsampled_round(X, y, predicted, rows, learning_rate, max_depth)
         new = new + learning_rate * tree.predict(X_new)
