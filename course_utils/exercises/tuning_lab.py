@@ -13,8 +13,8 @@ def winning_score(scores: np.ndarray) -> float:
 
 def fewest_trees(scores: np.ndarray, slack: float) -> tuple[int, int]:
     good = scores >= scores.max() - slack
-    column = np.argmax(good.any(axis=0))
-    return np.argmax(good[:, column]) + 1, column + 1
+    column = int(np.argmax(good.any(axis=0)))
+    return int(np.argmax(good[:, column])) + 1, column + 1
 
 
 def group_folds(groups: np.ndarray, k: int) -> np.ndarray:

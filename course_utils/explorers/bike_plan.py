@@ -42,9 +42,8 @@ def plan_explorer(
         for price in PRICES
     }
     coverage = bikes.ge(rentals, axis=0).mean()
-    first = rentals.index[0].to_period("W").start_time
-    mondays = pd.date_range(first, rentals.index[-1], freq="7D")
-    hours = pd.date_range(first, periods=168 * len(mondays), freq="h")
+    mondays = pd.date_range(rentals.index[0], rentals.index[-1], freq="W-MON", normalize=True)
+    hours = pd.date_range(mondays[0], periods=168 * len(mondays), freq="h")
 
     def by_week(values: pd.Series) -> np.ndarray:
         return values.reindex(hours).to_numpy(float).reshape(-1, 168)
@@ -55,33 +54,32 @@ def plan_explorer(
         return Plan(level, price, rented[week], planned[level][week], costs[price], coverage)
 
     def background(fig: Figure, now: Plan) -> Sequence[Axes]:
-        axes = fig.subplot_mosaic([["week", "cost"], ["week", "cover"]], width_ratios=[2.3, 1])
-        week, money, cover = axes["week"], axes["cost"], axes["cover"]
-        week_axes(week, 1.12 * max(bikes.max(axis=None), rentals.max()))
+        (week, money), (gaps, cover) = fig.subplots(2, 2, width_ratios=[2.3, 1])
+        week_axes(week, gaps, max(bikes.max(axis=None), rentals.max()), 0.4 * rentals.max())
         money.plot(now.costs, ".-", color=VALID, label="cost")
         money.axvline(now.price / (now.price + 1), color=MUTED, ls="--", lw=1.5)
         money.set(ylabel="$ an hour", xlim=(0.1, 1), xticklabels=[], title="Cost")
-        money.set_ylim(0.7 * now.costs.min(), 1.15 * now.costs.max())
+        money.margins(y=0.15)
         cover.axline((0, 0), slope=1, color=MUTED, ls="--", lw=1.5)
         cover.plot(coverage, ".-", color=VALID, label="coverage")
         cover.set(xlabel="level τ", ylabel="share of hours", title="Coverage")
         cover.set(xlim=(0.1, 1), ylim=(0, 1.05))
-        return week, money, cover
+        return week, gaps, money, cover
 
     def draw(axes: Sequence[Axes], now: Plan) -> None:
-        draw_week(axes[0], now.rentals, now.bikes)
-        for ax, curve in zip(axes[1:], [now.costs, now.coverage], strict=True):
+        draw_week(axes[0], axes[1], now.rentals, now.bikes)
+        for ax, curve in zip(axes[2:], [now.costs, now.coverage], strict=True):
             ax.plot(now.level, curve[now.level], "D", color=VALID, mec=INK, ms=8)
 
     def readout(now: Plan) -> str:
         return (
-            f"Over all weeks, τ = {now.level:g} covers {now.coverage[now.level]:.0%} of hours and "
-            f"costs ${now.costs[now.level]:.2f} an hour. Cheapest: τ = {now.costs.idxmin():g}, at "
-            f"${now.costs.min():.2f}."
+            f"In all, τ = {now.level:g} covers {now.coverage[now.level]:.0%} of hours and "
+            f"costs ${now.costs[now.level]:.1f} an hour. Cheapest: τ = {now.costs.idxmin():g}, at "
+            f"${now.costs.min():.1f}."
         )
 
     levels = list(bikes)
-    weeks = {f"{monday:%d %b %y}": number for number, monday in enumerate(mondays)}
+    weeks = [(f"{monday.day} {monday:%b}", number) for number, monday in enumerate(mondays)]
     return Explorer(
         controls={
             "level": controls.step_slider(
@@ -99,4 +97,5 @@ def plan_explorer(
         redraw_on=["price"],
         play="week",
         interval=600,
+        height=3.8,
     )

@@ -9,7 +9,7 @@ from matplotlib.patches import Patch
 
 from course_utils.plots.style import INK, MUTED, PREDICTION, RESIDUAL, TRAIN, figure, show
 
-IDLE, MISSING = "#DDDDDD", RESIDUAL
+IDLE, MISSING = MUTED, RESIDUAL
 WEATHER = {1: "clear", 2: "cloud", 3: "rain or\nsnow"}
 
 
@@ -59,27 +59,22 @@ def show_by_hour_and_weather(
     show(fig, alt)
 
 
-def week_axes(ax: Axes, top: float) -> None:
-    """The still part of a panel that runs from Monday to Sunday, in hours."""
-    ax.set_xticks(24 * np.arange(7) + 12, ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"])
-    ax.tick_params(axis="x", length=0)
-    ax.set(xlim=(0, 168), ylim=(0, top), ylabel="bikes in the hour")
-    keys = [Line2D([], [], color=INK, lw=1), Line2D([], [], color=PREDICTION, lw=1.5)]
-    ax.legend(
-        [*keys, Patch(color=IDLE), Patch(color=MISSING)],
-        ["rentals", "plan", "idle", "missing"],
-        loc="upper center",
-        ncols=4,
-        columnspacing=1,
-        borderaxespad=0,
-    )
+def week_axes(upper: Axes, lower: Axes, top: float, gap: float) -> None:
+    """The still part of two panels that run from Monday to Sunday, in hours."""
+    upper.set(xlim=(0, 168), ylim=(0, 1.3 * top), xticks=[], ylabel="bikes")
+    lower.set(xlim=(0, 168), ylim=(-gap, 1.5 * gap), ylabel="plan − rentals")
+    lower.set_xticks(24 * np.arange(7) + 12, ["Mon", "Tue", "Wed", "Thu", "Fri", "Sat", "Sun"])
+    lower.tick_params(axis="x", length=0)
+    lines = [Line2D([], [], color=INK, lw=1), Line2D([], [], color=PREDICTION, lw=1.5)]
+    upper.legend(lines, ["rentals", "plan"], loc="upper left", ncols=2, borderaxespad=0)
+    patches = [Patch(color=IDLE), Patch(color=MISSING)]
+    lower.legend(patches, ["idle", "missing"], loc="upper left", ncols=2, borderaxespad=0)
 
 
-def draw_week(ax: Axes, rentals: np.ndarray, bikes: np.ndarray) -> None:
-    """168 hours of rentals and of bikes put out. An hour with no record is NaN."""
-    hours = np.arange(len(rentals)) + 0.5
-    served = np.minimum(rentals, bikes)
-    ax.fill_between(hours, served, bikes, color=IDLE, lw=0)
-    ax.fill_between(hours, served, rentals, color=MISSING, lw=0)
-    ax.plot(hours, bikes, color=PREDICTION, lw=1.2, label="bikes put out")
-    ax.plot(hours, rentals, color=INK, lw=0.7, label="rentals made")
+def draw_week(upper: Axes, lower: Axes, rentals: np.ndarray, bikes: np.ndarray) -> None:
+    """168 hours of rentals, of bikes put out, and of the gap. An hour with no record is NaN."""
+    hours, gap = np.arange(len(rentals)) + 0.5, np.nan_to_num(bikes - rentals)
+    upper.plot(hours, bikes, color=PREDICTION, lw=1.5, label="bikes put out")
+    upper.plot(hours, rentals, color=INK, lw=0.8, label="rentals made")
+    for part, colour in (gap.clip(min=0), IDLE), (gap.clip(max=0), MISSING):
+        lower.fill_between(hours, part, step="mid", color=colour, lw=0)

@@ -21,14 +21,14 @@ def plan(level):
 def test_what_is_drawn_is_a_fresh_fit(drive):
     def check(explorer):
         level, price, week = explorer.values.values()
-        monday = pd.Timestamp("2011-01-31") + pd.Timedelta(weeks=week)
+        monday = pd.Timestamp("2011-02-07") + pd.Timedelta(weeks=week)
         hours, bikes = pd.date_range(monday, periods=168, freq="h"), plan(level)
         for label, values in ("bikes put out", bikes), ("rentals made", RENTALS):
             np.testing.assert_allclose(explorer.artist(label).get_ydata(), values.reindex(hours))
         dollars, coverage = cost(RENTALS, bikes, price), np.mean(bikes >= RENTALS)
         for label, value in ("cost", dollars), ("coverage", coverage):
             assert dict(explorer.artist(label).get_xydata())[level] == pytest.approx(value)
-        assert f"covers {coverage:.0%} of hours and costs ${dollars:.2f}" in explorer.readout
+        assert f"covers {coverage:.0%} of hours and costs ${dollars:.1f}" in explorer.readout
 
     drive(plan_explorer(RENTALS, {level: plan(level) for level in (0.8, 0.2, 0.5)}, cost), check)
 
