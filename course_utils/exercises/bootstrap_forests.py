@@ -165,24 +165,24 @@ exercises = Exercises(
         sizes=[3, 4, 5, 6, 7, 10, 12, 14],
         mistakes={
             "Every tree saw the whole table. Grow each on its own sample.": (
-                lambda X, y, samples, new, depth: tree_predict(X, y, new, depth)
+                lambda X, y, s, new, d: tree_predict(X, y, new, d)
             ),
             "You dropped the repeats. A row drawn twice must count twice.": (
-                lambda X, y, samples, *rest: forest_predict(X, y, [*map(np.unique, samples)], *rest)
+                lambda X, y, s, new, d: forest_predict(X, y, [*map(np.unique, s)], new, d)
             ),
             "A forest takes the mean of its trees. The median is AdaBoost's vote.": (
-                lambda X, y, samples, *rest: np.median(
-                    [tree_predict(X[rows], y[rows], *rest) for rows in samples], axis=0
+                lambda X, y, s, new, d: np.median(
+                    [tree_predict(X[rows], y[rows], new, d) for rows in s], axis=0
                 )
             ),
             "You added up the trees. Divide by their number.": (
-                lambda X, y, samples, *rest: len(samples) * forest_predict(X, y, samples, *rest)
+                lambda X, y, s, new, d: len(s) * forest_predict(X, y, s, new, d)
             ),
             "Your trees are one level too deep: depth 1 means one split.": (
-                lambda X, y, samples, new, depth: forest_predict(X, y, samples, new, depth + 1)
+                lambda X, y, s, new, d: forest_predict(X, y, s, new, d + 1)
             ),
             "A new row that lies exactly on a threshold goes left.": (
-                lambda X, y, samples, new, depth: forest_predict(X, y, samples, new + 0.01, depth)
+                lambda X, y, s, new, d: forest_predict(X, y, s, new + 0.01, d)
             ),
         },
         hints=[

@@ -77,7 +77,7 @@ def parallel_sets_explorer(forest: RandomForest | None = None) -> Explorer[Frame
         bias, variance, total = frame.parts[:, frame.max_depth - 1]
         trees = "One tree" if frame.n_estimators == 1 else f"{frame.n_estimators} trees"
         return (
-            f"{trees} of depth {frame.max_depth}: bias² {bias:.3f} + variance {variance:.3f} = "
+            f"{trees} of depth {frame.max_depth}: bias² {bias:.3f} + variance {variance:.3f} ≈ "
             f"{total:.3f}, the mean squared distance from the truth."
         )
 

@@ -23,6 +23,6 @@ def test_what_is_drawn_is_a_fresh_fit(drive, options):
         )
         assert variance == pytest.approx(curves.var(axis=0).mean())
         assert bias + variance == pytest.approx(np.mean((curves - true_wave(GRID)) ** 2))
-        assert f"= {total:.3f}" in explorer.readout
+        assert f"≈ {total:.3f}" in explorer.readout
 
     drive(parallel_sets_explorer(RandomForest(**options) if options else None), check)
