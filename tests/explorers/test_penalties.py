@@ -36,7 +36,7 @@ def test_the_learners_pruning_is_what_is_drawn():
 def test_what_the_lesson_says_to_notice():
     explorer = penalties_explorer()
     plain = explorer.numbers
-    pruned = explorer.set(gamma=100).numbers
-    assert np.any(pruned.kept & (pruned.nodes.gain < 100))
-    assert pruned.curve.max() == plain.curve.max()
+    pruned = explorer.set(gamma=200).numbers
+    assert np.sum(pruned.kept & (pruned.nodes.gain < 200)) == 4
+    assert np.array_equal(pruned.curve > 30, plain.curve > 30)
     assert explorer.set(gamma=0, reg_lambda=1).numbers.valid_mse < plain.valid_mse / 2
