@@ -1,0 +1,203 @@
+"""Exercises for lesson 8: explaining a model."""
+
+import numpy as np
+from sklearn.base import clone
+from sklearn.linear_model import LinearRegression
+
+from course_utils import GradientBoosting, RandomForest, RegressionTree
+from course_utils.exercises.base import Exercises
+from course_utils.exercises.functions import Function
+from course_utils.exercises.questions import ByHand, Choice
+from course_utils.plots.tree import row_path
+
+
+def path_contributions(tree: RegressionTree, row: np.ndarray) -> tuple[float, np.ndarray]:
+    """What the lesson's function gives, which a solution calls."""
+    nodes = tree.tree_
+    path = row_path(nodes, row)
+    steps = np.diff(nodes.value[path])
+    return nodes.value[0], np.bincount(nodes.feature[path[:-1]], steps, len(row)).astype(float)
+
+
+def dependence_at(model: RegressionTree, X: np.ndarray, j: int, value: float) -> float:
+    changed = X.copy()
+    changed[:, j] = value
+    return model.predict(changed).mean()
+
+
+def refit_importances(
+    model: RandomForest, X: np.ndarray, y: np.ndarray, X_valid: np.ndarray, y_valid: np.ndarray
+) -> np.ndarray:
+    scores = []
+    for j in range(X.shape[1]):
+        without = clone(model).fit(np.delete(X, j, axis=1), y)
+        scores.append(without.score(np.delete(X_valid, j, axis=1), y_valid))
+    return model.score(X_valid, y_valid) - np.array(scores)
+
+
+def boosted_contributions(model: GradientBoosting, row: np.ndarray) -> tuple[float, np.ndarray]:
+    start, contributions = model.baseline_, np.zeros(len(row))
+    for tree in model.estimators_:
+        root, steps = path_contributions(tree, row)
+        start += model.learning_rate * root
+        contributions += model.learning_rate * steps
+    return start, contributions
+
+
+def _rows(rng: np.random.Generator, n: int) -> tuple[np.ndarray, np.ndarray]:
+    """Two features, and targets that all differ, so that R² is always defined."""
+    return rng.integers(0, 6, (n, 2)).astype(float), rng.permutation(20)[:n].astype(float)
+
+
+def _tree_and_value(rng: np.random.Generator, n: int) -> tuple:
+    X, y = _rows(rng, n)
+    return RegressionTree().fit(X, y), X, int(rng.integers(2)), float(rng.integers(6))
+
+
+def _line_and_rows(rng: np.random.Generator, n: int) -> tuple:
+    # A line has no ties to settle, so every sound way of leaving a column out gives one answer.
+    X, y = _rows(rng, n + 3)
+    return LinearRegression().fit(X, y), X, y, *_rows(rng, n + 1)
+
+
+def _booster_and_row(rng: np.random.Generator, n: int) -> tuple:
+    X, y = _rows(rng, n + 4)
+    rate = float(rng.choice([0.1, 0.5]))
+    model = GradientBoosting(n_estimators=3, max_depth=2, learning_rate=rate, subsample=0.7)
+    return model.fit(X, y), X[0]
+
+
+def _without_refit(
+    model: RandomForest, X: np.ndarray, y: np.ndarray, X_valid: np.ndarray, y_valid: np.ndarray
+) -> list[float]:
+    scores = [model.score(X_valid * kept, y_valid) for kept in 1 - np.eye(X.shape[1])]
+    return [model.score(X_valid, y_valid) - score for score in scores]
+
+
+def _scaled(model: GradientBoosting, row: np.ndarray, factor: float) -> tuple[float, np.ndarray]:
+    start, contributions = boosted_contributions(model, row)
+    return model.baseline_ + factor * (start - model.baseline_), factor * contributions
+
+
+exercises = Exercises(
+    shapley_by_hand=ByHand(
+        [-5.5, 1.5],
+        mistakes={
+            "That is the order with size first. Average it with the other order.": [-5, 1],
+            "That is the order with the balcony first. Average it with the other order.": [-6, 2],
+            "Those are what each feature adds alone. Each may also come second.": [-5, 2],
+            "Those are what each feature adds last. Each may also come first.": [-6, 1],
+            "You added the two orders up. Take their mean.": [-11, 3],
+        },
+        hints=[
+            "Find the four values of $v$. Knowing nothing it is 7, and knowing both it is 3.",
+            "Small flats average 2, and flats with a balcony average 9.",
+        ],
+        explanation=r"Size first, $7 \to 2 \to 3$. Balcony first, $7 \to 9 \to 3$. Size gets the "
+        "mean of −5 and −6, and the balcony the mean of 1 and 2. Together they take 7 to 3.",
+    ),
+    dependence_at=Function(
+        dependence_at,
+        inputs=_tree_and_value,
+        mistakes={
+            "That is the prediction for the mean row, not the mean of the predictions.": (
+                lambda model, X, j, value: dependence_at(model, X.mean(axis=0)[None], j, value)
+            ),
+            "The feature was never set to `value`.": lambda model, X, *_: model.predict(X).mean(),
+            "That is a point on every ICE curve. Take their mean.": (
+                lambda model, X, j, value: [dependence_at(model, row[None], j, value) for row in X]
+            ),
+        },
+        hints=[
+            "Does any flat have half a balcony?",
+            "Which comes first in the definition: predicting, or averaging?",
+        ],
+        explanation="For a straight line the two orders agree, which is why the slip is common. A "
+        "tree sends the mean row to a single leaf, and never hears of the others.",
+    ),
+    refit_importances=Function(
+        refit_importances,
+        inputs=_line_and_rows,
+        mistakes={
+            "The sign is reversed: a useful feature should get a positive number.": (
+                lambda *given: -refit_importances(*given)
+            ),
+            "You scored on the training rows, where memorising passes for skill.": (
+                lambda model, *rows: refit_importances(model, *rows[:2], *rows[:2])
+            ),
+            "You refitted on the validation rows. They are only for scoring.": (
+                lambda model, *rows: refit_importances(model, *rows[2:], *rows[2:])
+            ),
+            "Those are the scores without each feature. Subtract them from the full model's.": (
+                lambda model, *rows: model.score(*rows[2:]) - refit_importances(model, *rows)
+            ),
+            "You blanked the column but kept the old model. Fit a new one.": _without_refit,
+        },
+        hints=[
+            "`np.delete(X, j, axis=1)` is `X` without column `j`.",
+            "The validation rows must lose the same column.",
+        ],
+        explanation="Shuffling asks what this model relies on. Refitting asks what no other "
+        "column can replace, and costs a fit for each feature.",
+    ),
+    boosted_contributions=Function(
+        boosted_contributions,
+        inputs=_booster_and_row,
+        mistakes={
+            "Each tree counts only as much as the learning rate.": (
+                lambda model, row: _scaled(model, row, 1 / model.learning_rate)
+            ),
+            "You averaged the trees, as a forest does. A booster adds them.": (
+                lambda model, row: _scaled(model, row, 1 / model.n_estimators)
+            ),
+            "The start lacks the trees' roots. A tree grown on a subsample has a root that is "
+            "not 0.": lambda model, row: (model.baseline_, _scaled(model, row, 1)[1]),
+            "The start lacks `model.baseline_`.": lambda model, row: (
+                _scaled(model, row, 1)[0] - model.baseline_,
+                _scaled(model, row, 1)[1],
+            ),
+        },
+        hints=[
+            r"Write each $h_m(x)$ in $F_0 + \eta \sum_m h_m(x)$ as its root plus its steps.",
+            "Whatever belongs to no feature goes into the start.",
+        ],
+        explanation="Any weighted sum of trees can be taken apart like this. AdaBoost's weighted "
+        "median is not a fixed sum, but Shapley values need only `predict`, and serve there too.",
+    ),
+    quiz_1=Choice(
+        "A customer number comes second by impurity importance. Shuffling it on validation rows "
+        "changes nothing. What is going on?",
+        {
+            "It matters, but only together with other features.": "Shuffling would break those "
+            "partnerships too, and the score would fall.",
+            "The trees used it to memorise training rows.": "Its many values offer many cuts, and "
+            "some gain by luck. Luck does not carry over to new rows.",
+            "The trees never split on it.": "Then it would have no gain, and an impurity "
+            "importance of 0.",
+        },
+        right="b",
+    ),
+    quiz_2=Choice(
+        "A feature's partial dependence is flat. What do you know?",
+        {
+            "The model ignores it.": "It may raise half of the predictions and lower the rest.",
+            "Its permutation importance is 0.": "Shuffling changes single predictions, and their "
+            "errors are squared, so they cannot cancel.",
+            "Its effects average to nothing over these rows.": "The ICE curves will tell you "
+            "whether each is flat, or whether they cancel.",
+        },
+        right="c",
+    ),
+    quiz_3=Choice(
+        "For one house, the Shapley value of its garage is 9,000 dollars. What does that mean?",
+        {
+            "The garage accounts for that much of the gap between this prediction and the mean "
+            "one.": "It is a share of the model's answer, measured against the background rows.",
+            "Building such a garage would add that much to a house's price.": "The model knows "
+            "what goes together, not what causes what. Garages may just mark the better streets.",
+            "The prediction would fall by that much without the garage.": "That is one "
+            "comparison. The Shapley value averages many, over every order and background row.",
+        },
+        right="a",
+    ),
+)
