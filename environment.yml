@@ -21,7 +21,6 @@ dependencies:
   - pillow>=11
   - python-calamine>=0.4
   - scikit-learn>=1.9
-  - tqdm>=4.66
   - traitlets>=5.14
   - pip
   - pip:
