@@ -74,8 +74,8 @@ def plan_explorer(
     def readout(now: Plan) -> str:
         return (
             f"In all, τ = {now.level:g} covers {now.coverage[now.level]:.0%} of hours and "
-            f"costs ${now.costs[now.level]:.1f} an hour. Cheapest: τ = {now.costs.idxmin():g}, at "
-            f"${now.costs.min():.1f}."
+            f"costs ${now.costs[now.level]:.0f} an hour. Cheapest: τ = {now.costs.idxmin():g}, at "
+            f"${now.costs.min():.0f}."
         )
 
     levels = list(bikes)

@@ -117,10 +117,10 @@ def tuning_lab(
 
     def readout(now: Setting) -> str:
         (train, valid), (depth, count) = now.scores, best_setting(now.valid)
-        return (
+        return (f"A random {sampled}. " if sampled else "") + (
             f"{_trees(n_trees(now), now.max_depth)}: R² {train:.3f} in training, {valid:.3f} in "
             f"validation. Best: {now.valid.max():.3f}, with {_trees(count, depth)}."
-        ) + (f" To keep the wait short, this is a random sample: {sampled}." if sampled else "")
+        )
 
     def code(now: Setting) -> str:
         model = clone(models[now.model]).set_params(max_depth=now.max_depth)

@@ -54,8 +54,10 @@ def draw_comparison(ax: Axes, names: Sequence[str], train: ArrayLike, valid: Arr
     rows = np.arange(len(names))
     ends = np.clip(np.array([train, valid]), *ax.get_xlim())
     ax.plot(np.vstack([ends, rows * np.nan]).T.ravel(), rows.repeat(3), color=MUTED)
-    ax.plot(ends[0], rows, "o", color=TRAIN, ms=7, clip_on=False)
-    ax.plot(ends[1], rows, "D", color=VALID, ms=7, clip_on=False)
+    ax.plot(np.where(ends[0] == train, train, np.nan), rows, "o", color=TRAIN, ms=7, clip_on=False)
+    on_scale = ends[1] == valid
+    for shape, chosen in ("D", on_scale), ("<", ~on_scale):
+        ax.plot(ends[1, chosen], rows[chosen], shape, color=VALID, ms=7, clip_on=False)
     across = ax.get_yaxis_transform()
     draw_labels(ax, -0.02, rows - 0.4, names, size=10.5, align="left", transform=across).set_gid(
         "names"

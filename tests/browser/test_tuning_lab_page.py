@@ -24,7 +24,8 @@ def test_progress_shows_and_the_code_can_be_copied(open_notebook, tmp_path):
     expect(lab.readout).to_contain_text("Scoring every setting of forest on Ames houses")
     expect(lab.readout).to_contain_text("100 trees of depth 3", timeout=120_000)
     before = lab.pixels()
-    lab.click("Pin")
+    lab.root.get_by_role("button", name="Pin", exact=True).click()
+    lab.settle()
     assert lab.pixels() != before
 
     notebook.page.context.grant_permissions(["clipboard-read"])

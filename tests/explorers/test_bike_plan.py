@@ -28,7 +28,7 @@ def test_what_is_drawn_is_a_fresh_fit(drive):
         dollars, coverage = cost(RENTALS, bikes, price), np.mean(bikes >= RENTALS)
         for label, value in ("cost", dollars), ("coverage", coverage):
             assert dict(explorer.artist(label).get_xydata())[level] == pytest.approx(value)
-        assert f"covers {coverage:.0%} of hours and costs ${dollars:.1f}" in explorer.readout
+        assert f"covers {coverage:.0%} of hours and costs ${dollars:.0f}" in explorer.readout
 
     drive(plan_explorer(RENTALS, {level: plan(level) for level in (0.8, 0.2, 0.5)}, cost), check)
 
