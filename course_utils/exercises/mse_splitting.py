@@ -65,7 +65,10 @@ def _as_good_a_cut(actual: float, expected: float, x: np.ndarray, *rows: np.ndar
 
 def _labelled_rows(rng: np.random.Generator, n: int) -> tuple:
     labels = np.r_[["a", "b"], rng.choice(list("abcde"), n - 2, p=[0.1, 0.4, 0.1, 0.2, 0.2])]
-    return labels, rng.integers(0, 10, n).astype(float)
+    y = rng.integers(0, 10, n).astype(float)
+    if y[labels == "a"].mean() == y.mean():  # if all the means were equal, no split would be best
+        y[0] += 1
+    return labels, y
 
 
 def _group_sse(group: list, labels: np.ndarray, y: np.ndarray) -> float:
@@ -117,7 +120,7 @@ exercises = Exercises(
             "Your means are weighted, but each squared error must be too.": _splitting_by(
                 lambda y, w: np.sum((y - np.average(y, weights=w)) ** 2)
             ),
-            "You divided $S^2$ by the number of rows, not by their total weight.": _splitting_by(
+            "You weighted the sums but not the counts. Divide by total weights.": _splitting_by(
                 lambda y, w: -(np.sum(w * y) ** 2) / len(y)
             ),
             "You sorted `x` and `y`, but `w` must move with them.": lambda x, y, w: weighted_split(
@@ -174,6 +177,9 @@ exercises = Exercises(
             "You tried one label against the rest. A side may need several.": lambda labels, y: min(
                 ([one] for one in np.unique(labels)), key=lambda one: _group_sse(one, labels, y)
             ),
+            "You cut at the mean of all the rows. The best cut may lie elsewhere: try each.": (
+                lambda labels, y: [one for one in set(labels) if y[labels == one].mean() > y.mean()]
+            ),
             "You ordered the labels by their sums, which favours common ones.": lambda labels, y: (
                 _best_prefix(
                     sorted(np.unique(labels), key=lambda one: y[labels == one].sum()), labels, y
@@ -198,8 +204,8 @@ exercises = Exercises(
         right="b",
     ),
     quiz_2=Choice(
-        "A cut leaves 90 rows with an MSE of 10, and 10 rows with an MSE of 0. What is the MSE "
-        "of all 100?",
+        "A cut leaves 90 rows with an MSE of 10, and 10 rows with an MSE of 0. With each side "
+        "predicting its own mean, what is the MSE over all 100?",
         {
             "10": "That is the plain sum. Each side must be weighted by its share of the rows.",
             "5": "That gives ten rows as much say as ninety.",

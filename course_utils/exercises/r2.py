@@ -164,7 +164,7 @@ exercises = Exercises(
         {
             "There is a bug: a square cannot be negative.": "The name misleads. R² is 1 − SSE/SST, "
             "and nothing stops SSE from exceeding SST.",
-            "Its SSE is half as large again as that of the test rows' mean.": "SSE/SST is 1.5.",
+            "Its SSE is 1.5 times that of predicting the test rows' mean.": "$1 - 1.5 = -0.5$.",
             "Its predictions fall as the targets rise.": "They might, but predictions that rise "
             "in perfect step and are all far too high score below zero as well.",
         },

@@ -28,7 +28,7 @@ class Week(NamedTuple):
     valid_miss: np.ndarray
 
 
-def week_explorer(model: Any = GradientBoosting) -> Explorer[Week]:
+def week_explorer() -> Explorer[Week]:
     """Boost on four weeks of hours, and forecast the week that follows."""
     X, y = load_bike_hour()
     X_train, y_train = X.loc[TRAINING, FEATURES], y.loc[TRAINING].to_numpy()
@@ -36,7 +36,7 @@ def week_explorer(model: Any = GradientBoosting) -> Explorer[Week]:
     days = ((X_next.index - X_next.index[0]).total_seconds() / 86400).to_numpy()
 
     def fit(max_depth: int) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-        trees = model(max_depth=max_depth, n_estimators=len(TREES), learning_rate=0.05)
+        trees = GradientBoosting(max_depth=max_depth, n_estimators=len(TREES), learning_rate=0.05)
         stages = trees.fit(X_train, y_train).stages(X_next)
         train_miss = np.abs(trees.stages(X_train) - y_train).mean(axis=1)
         return stages, train_miss, np.abs(stages - y_next).mean(axis=1)

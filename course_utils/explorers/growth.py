@@ -114,7 +114,7 @@ def growth_explorer(grow: Callable[..., Any] = grow_tree, by: str = "max_depth")
         elif by == "splits":
             start = "No node can be split further" if step else "No split yet"
         else:
-            start = f"Depth {step}"
+            start = f"Depth limit {step}"
         return (
             f"{start}: {count} {'leaf' if count == 1 else 'leaves'}. The MSE is "
             f"{growth.train_mse[step]:.1f} on training rows and {growth.valid_mse[step]:.1f} on "

@@ -3,14 +3,13 @@
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection
-from matplotlib.lines import Line2D
 
 from course_utils.plots.style import INK, PREDICTION, RESIDUAL
 
 
 def draw_cut(
     ax: Axes, x: np.ndarray, y: np.ndarray, threshold: float, weights: np.ndarray | None = None
-) -> tuple[Line2D, LineCollection]:
+) -> None:
     """The threshold, each side's mean, and a stick from every row to its mean. Not the rows."""
     weights = np.ones(len(y)) if weights is None else weights
     left = x <= threshold
@@ -20,5 +19,4 @@ def draw_cut(
     ax.add_collection(sticks, autolim=False)
     ax.axvline(threshold, color=INK, linewidth=1, gid="threshold")
     across = [x.min(), threshold, np.nan, threshold, x.max()]
-    (means,) = ax.plot(across, [low, low, np.nan, high, high], color=PREDICTION, label="prediction")
-    return means, sticks
+    ax.plot(across, [low, low, np.nan, high, high], color=PREDICTION, label="prediction")

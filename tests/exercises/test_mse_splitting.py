@@ -38,3 +38,12 @@ def test_trying_every_group_of_categories_finds_none_better():
 def test_a_split_with_an_empty_side_fails():
     assert exercises.best_group.grade(lambda labels, y: []).verdict == "wrong"
     assert exercises.weighted_split.grade(lambda x, y, w: 99).verdict == "wrong"
+
+
+def test_a_stump_on_each_categorys_mean_passes():
+    def by_means(labels, y):
+        means = np.array([y[labels == label].mean() for label in labels])
+        stump = DecisionTreeRegressor(max_depth=1).fit(means[:, None], y)
+        return set(labels[means <= stump.tree_.threshold[0]])
+
+    assert exercises.best_group.grade(by_means).verdict == "right"
