@@ -84,9 +84,9 @@ def median_time(notebook, press, runs):
     return statistics.median(times) if times else None
 
 
-def from_both_ends(steps, forward="ArrowRight", back="ArrowLeft"):
+def from_both_ends(steps):
     """New values, low and high, so that neither a cache nor a small model flatters the time."""
-    return [["Home", *[forward] * steps], ["End", *[back] * steps]]
+    return [["Home", *["ArrowRight"] * steps], ["End", *["ArrowLeft"] * steps]]
 
 
 def time_usual(lab):
@@ -109,7 +109,7 @@ def time_controls(explorer):
     explorer.cell.evaluate(STOPWATCH)
     kinds = {
         ".noUi-handle": from_both_ends(10),
-        "select": from_both_ends(3, "ArrowDown", "ArrowUp"),
+        "select": [["Home", "End", "Home", "End"]],  # JupyterLab keeps Up and Down for itself
         "input[type=checkbox]": [["Shift", *["Space"] * 4]],
     }
     for selector, runs in kinds.items():
