@@ -36,6 +36,7 @@ CODE = re.compile(r"0\d+|\d{16,}")  # a float would lose its leading zeros, or i
 TIME = r"(?:,?[ T]\d\d?:\d\d.*)?"
 MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DAY = r"\d\d?(?:st|nd|rd|th|\.)?"
+FOREIGN_DATE = re.compile(r"(\d\d?\W+)?[^\W\d]{3,}\W+\d{4}|[A-Z][a-z]{2}-\d\d")
 PLAIN_DATE = re.compile(r"\d{4}-\d\d-\d\d([ T][\d:]+)?")
 EITHER_ORDER = re.compile(rf"(\d\d?)([-/.])(\d\d?)\2(\d{{4}}|\d\d)({TIME})")
 ONE_ORDER = re.compile(
@@ -96,7 +97,9 @@ def read_column(name: str, cells: pd.Series, options: Options, usual: str = "") 
     else:
         kind = _kind(words[filled], counts[filled])
     if kind == "text":
-        return Column(spread(pd.Series(words, dtype="str").mask(absent)), [])
+        return Column(
+            spread(pd.Series(words, dtype="str").mask(absent)), _near_misses(name, words, options)
+        )
 
     words = np.where(filled, words, "")
     if kind == "date":
@@ -143,6 +146,15 @@ def _serial_dates(name: str, values: pd.Series) -> list[str]:
     if values.dtype.kind in "if" and values.between(40_000, 50_000).all() and not any(values % 1):
         return [f"Column {name!r} is read as numbers. If they are dates, format them as dates."]
     return []
+
+
+def _near_misses(name: str, words: np.ndarray, options: Options) -> list[str]:
+    """Say so if a column of text may have been meant as numbers or dates."""
+    sample = words[:100]
+    alike = [word for word in sample if looks_measured(word) or FOREIGN_DATE.fullmatch(word)]
+    if name in options.text or len(alike) <= len(sample) / 4:
+        return []
+    return [f"Column {name!r} is read as text, though it has cells such as {some(alike[:1])}."]
 
 
 def _spellings(missing: Any) -> set[str]:

@@ -10,7 +10,7 @@ from .options import Options, TableError, some
 
 TOTAL = r"(?:grand |sub-? ?)?(?:totals?|totaal|totale|sum|summe|gesamt|suma|итого|合計|合计)"
 IS_TOTAL = re.compile(rf"\b{TOTAL}\b", re.IGNORECASE)
-IS_SUMMARY = re.compile(rf"(?:{TOTAL}|average|avg|mean|median|count)\W*", re.IGNORECASE)
+IS_SUMMARY = re.compile(r"(?:average|avg|mean|median|count)\W*", re.IGNORECASE)
 
 
 class Top:
@@ -43,10 +43,11 @@ class Top:
             best = rows[0]
         data_above = ((rows < best) & (numbers > 0) & (widths >= widths[best])).any()
         if data_above or (numbers[best] and not names[best]):
-            first = int(rows[0])
+            likely = self.words.index[self.words.index <= rows[0]][-2:].tolist()
             raise TableError(
-                f"Row {first} holds numbers or dates, so it may not be the names of the columns.",
-                {"It is the header": {"header_row": first}, "There is none": {"header_row": 0}},
+                f"Row {rows[0]} holds numbers or dates, so it may not be the names of the columns.",
+                {f"The header is row {row}": {"header_row": row} for row in likely}
+                | {"There is none": {"header_row": 0}},
             )
         return int(best)
 
@@ -96,6 +97,8 @@ def rows_that_are_not_data(
         alone = words.count() == 1 and pd.notna(words.iloc[0]) and len(words) > 2
         if not alone or row in kept or looks_measured(words.iloc[0]):
             break
+        if re.fullmatch(r"[\w-]+", words.iloc[0]):  # a name or an ID, whose row is all gaps
+            break
         if (cells.iloc[:, 0] == cells.iloc[:, 0][row]).sum() > 1:
             break
         notes.append(row)
@@ -128,20 +131,20 @@ def _totals(cells: pd.DataFrame, table: pd.DataFrame, kept: set[int]) -> list[in
         whole, block = running[at] - here - counted, running[at] - here - before
         agree = np.isclose(here, whole, 1e-4, 0) | np.isclose(here, block, 1e-4, 0) & (at > start)
         telling = here != 0
-        adds_up = at > 1 and 2 * (agree & telling).sum() >= max(telling.sum(), 1)
-        label = {j: one for j, one in cells.iloc[at].items() if IS_SUMMARY.fullmatch(tidy(one))}
+        n_agree = (agree & telling).sum() if at > 1 else 0
+        words = {j: one for j, one in cells.iloc[at].items() if type(one) is str}
+        label = {j: one for j, one in words.items() if IS_TOTAL.search(one)}
         if row in kept:
             continue
-        if adds_up and (labelled[at] or label):
+        if label and n_agree == telling.sum() > 0:
             totals.append(row)
             counted, before, start = counted + here, running[at], at + 1
             continue
-        if (
-            adds_up
-            and at == last
-            and np.count_nonzero(values[:at, agree & telling], axis=0).max() > 3
-        ):
-            problem = f"Row {row} is the sum of the rows above it, so it may be a total."
+        label |= {j: one for j, one in words.items() if IS_SUMMARY.fullmatch(one.strip())}
+        adds_up = n_agree > 0 and 2 * n_agree >= telling.sum()
+        # A few small counts can equal their sum by chance, so it takes several to raise a doubt.
+        if adds_up and (label or at == last and np.count_nonzero(values[:at, agree]) > 3):
+            problem = f"Row {row} is the sum of rows above it, so it may be a total."
         elif at > last - 3 and any((cells[j] == one).sum() == 1 for j, one in label.items()):
             problem = f"Row {row} says {some(list(label.values()))}, so it may be a summary."
         else:

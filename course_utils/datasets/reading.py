@@ -82,10 +82,11 @@ def _named(cells: pd.DataFrame, names: dict[int, str]) -> pd.DataFrame:
         spaces = [one for one in column.unique() if type(one) is str and not one.strip()]
         return column.isna() | column.isin(spaces)
 
-    empty = cells
-    for at in cells:  # few rows are still in question after the first column
-        empty = empty[blank(empty[at])]
-    cells = cells.drop(index=empty.index) if len(empty) else cells
+    empty = cells.index
+    for at in cells:
+        if len(empty):  # few rows are still in question after the first column
+            empty = empty[blank(cells[at][empty])]
+    cells = cells.drop(index=empty) if len(empty) else cells
     for at in cells:
         if at not in names and not blank(cells[at]).all():
             names[at] = unused(f"column {at + 1}", set(names.values()))

@@ -90,7 +90,8 @@ class ColumnPicker(Panel):
                     f"Predicting {target!r} in {len(study.y):,} rows from {len(ticked)} of the "
                     f"{len(self.features)} other columns, {split}."
                 ),
-                bullets(study.notes),
+                bullets(study.notes + doubts),
             )
-        self.result.value += bullets(doubts)
+        if self.failed:
+            self.result.value += bullets(doubts)
         self._changed()

@@ -79,9 +79,9 @@ def refill(box: widgets.Box, children: Iterable[widgets.Widget] = ()) -> None:
 
 
 def escape(text: object) -> str:
-    """Text as HTML. MathJax looks for $...$ and \\(...\\), but not across elements."""
+    """Text as HTML, kept from MathJax, which would read $...$ as a formula."""
     safe = html.escape(str(text))
-    return safe.replace("$", "<span>$</span>").replace("\\", "<span>\\</span>")
+    return f'<span class="mathjax_ignore">{safe}</span>' if "$" in safe or "\\" in safe else safe
 
 
 def words(text: str) -> str:
@@ -89,7 +89,7 @@ def words(text: str) -> str:
 
 
 def bullets(notes: Iterable[str]) -> str:
-    items = "".join(f"<li>{escape(note)}</li>" for note in notes)
+    items = "".join(f'<li style="line-height:1.45">{escape(note)}</li>' for note in notes)
     return f"<ul>{items}</ul>" if items else ""
 
 
@@ -103,12 +103,15 @@ def grid(table: pd.DataFrame) -> str:
         return escape(text if len(text) <= 40 else text[:39] + "…")
 
     head = "".join(f"<th>{cell(name)}</th>" for name in ["", *table.columns])
+    unbroken = '<td style="white-space:nowrap">{}</td>'
     body = "".join(
-        f"<tr><th>{cell(name)}</th>{''.join(f'<td>{cell(value)}</td>' for value in row)}</tr>"
+        f"<tr><th>{cell(name)}</th>{''.join(unbroken.format(cell(one)) for one in row)}</tr>"
         for name, *row in table.itertuples(name=None)
     )
-    style = "margin:4px 0 10px;white-space:nowrap;table-layout:auto"
-    return f'<table style="{style}"><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table>'
+    return (
+        '<div style="overflow-x:auto"><table style="margin:4px 0 10px;table-layout:auto">'
+        f"<thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>"
+    )
 
 
 def rounded(values: Any, size: float) -> list[str]:

@@ -4,6 +4,7 @@ import re
 
 import numpy as np
 import pandas as pd
+from sklearn.model_selection import cross_val_predict
 
 from .metrics import r2_score
 from .preprocessing import make_preprocessor
@@ -50,13 +51,16 @@ def _useless(name: str, column: pd.Series) -> str:
 
 def _predicts_alone(x: pd.Series, y: pd.Series) -> bool:
     """Does x rank the rows as y does, or does a tree on x alone predict rows that it never saw?"""
-    x, y = x.dropna(), y[x.notna()]
+    # A rare category is guessed wildly when its rows are held out, and would hide a leak.
+    common = x.map(x.value_counts()) > 2
+    rows = common if common.mean() > 0.8 else x.notna()
+    x, y = x[rows], y[rows]
     if len(x) < 10 or x.nunique() < 2 or y.nunique() < 2:
         return False
     if abs(x.rank().corr(y.rank())) > 0.998:
         return True
-    tree = RegressionTree().fit(x[::2].to_frame(), y[::2])
-    return y[1::2].nunique() > 1 and r2_score(y[1::2], tree.predict(x[1::2].to_frame())) > 0.98
+    predicted = cross_val_predict(RegressionTree(), x.to_frame().to_numpy(), y.to_numpy())
+    return r2_score(y, predicted) > 0.98
 
 
 def _exact_parts(X: pd.DataFrame, y: pd.Series) -> list[str]:

@@ -155,6 +155,15 @@ def test_dates(spelling, case):
     assert column(map(case, FLATS["listed"].dt.strftime(spelling))).equals(FLATS["listed"])
 
 
+def test_text_that_may_be_meant_otherwise_is_remarked_on():
+    notes = read("a;b;c\n3. März 2024;1;x\n4. Mai 2024;few;y\n5. Mai 2024;many;z\n", header_row=1)
+    assert [note.split("'")[1] for note in notes.attrs["notes"]] == ["a", "b"]
+
+
+def test_a_last_row_with_only_its_name_is_data():
+    assert len(read("id,x,y\nA-1,1,2\nA-2,5,7\nA-3,,\n")) == 3
+
+
 def test_dates_in_several_spellings():
     cells = ["2024-02-01", "1st Feb 2024", "01/02/2024", "13/02/2024 10:30", "Feb 2024", ""]
     expected = ["2024-02-01"] * 3 + ["2024-02-13 10:30", "2024-02-01", None]
@@ -188,6 +197,8 @@ def test_one_column_settles_another():
         ),
         ("k,x\na,2\nb,3\nc,4\nd,5\n,14\n", "Row 6 is the sum", [[2, 3, 4, 5], [2, 3, 4, 5, 14]]),
         ("k,x\na,2\nb,4\nAverage,3\n", "Row 4 says 'Average'", [[2, 4], [2, 4, 3]]),
+        ("k,j,x\na,1,5\nb,1,5\nTotal loss,2,7\n", "Row 4 is the sum", [[5, 5], [5, 5, 7]]),
+        ("k,x\na,1\nb,2\nGrand total (EUR),9\n", "Row 4 says", [[1, 2], [1, 2, 9]]),
         ("k,x\na,1\nb,2,5\nc,3\n", "Row 3: more cells", [[1, 3]]),
         ("k,j,x\na,1,1\nb,2\nc,3,3\n", "Row 3: fewer cells", [[1, 3], [1, NAN, 3]]),
     ],
