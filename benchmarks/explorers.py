@@ -46,6 +46,9 @@ def show(max_depth=3):
     plt.show()
 """
 
+# The same at matplotlib's default density: quicker, but blurred on such a screen.
+BASELINES = {"usual": USUAL, "blurred": USUAL.replace('"retina"', '"png"')}
+
 STOPWATCH = """cell => {
     let pressed;
     window.times = [];
@@ -89,8 +92,8 @@ def from_both_ends(steps):
     return [["Home", *["ArrowRight"] * steps], ["End", *["ArrowLeft"] * steps]]
 
 
-def time_usual(lab):
-    with lab.open("usual.ipynb", height=900, scale=2) as notebook:
+def time_usual(lab, name):
+    with lab.open(f"{name}.ipynb", height=900, scale=2) as notebook:
         notebook.run_all()
         cell = notebook.cell(0)
         cell.locator("img").scroll_into_view_if_needed()
@@ -148,9 +151,9 @@ def memory_growth(explorer):
 
 
 def report(lab, path, memory):
-    usual = time_usual(lab)
-    title = f"{path.stem}: the usual notebook takes {usual:.0f} ms"
-    heading(title, "explorer", "control", "median", "times faster", "target")
+    usual, blurred = (time_usual(lab, name) for name in BASELINES)
+    title = f"{path.stem}: the usual notebook takes {usual:.0f} ms ({blurred:.0f} ms blurred)"
+    heading(title, "explorer", "control", "median", "times faster (than blurred)", "target")
     with lab.open(path.name, height=900, scale=2) as notebook:
         notebook.run_all()
         for number, explorer in enumerate(notebook.explorers(), 1):
@@ -160,7 +163,8 @@ def report(lab, path, memory):
                     continue
                 target = 5 if is_main or label in ("max_depth", "n_estimators") else 1
                 verdict = f"{target}" if usual / median >= target else f"{target}: MISSED"
-                row(str(number), label, f"{median:.0f} ms", f"{usual / median:.1f}", verdict)
+                ratios = f"{usual / median:.1f} ({blurred / median:.1f})"
+                row(str(number), label, f"{median:.0f} ms", ratios, verdict)
             if memory:
                 growth = "kernel {:+.0f} MB, page {:+.0f} MB".format(*memory_growth(explorer))
                 row(str(number), "1,000 moves", growth, "", "flat")
@@ -175,9 +179,10 @@ def main():
     args = parser.parse_args()
     paths = args.notebooks or sorted(NOTEBOOKS.glob("*.ipynb"))
     with tempfile.TemporaryDirectory() as folder:
-        usual = Path(folder, "usual.ipynb")
-        nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(USUAL)]), usual)
-        with running_lab([usual, *paths]) as lab:
+        baselines = [Path(folder, f"{name}.ipynb") for name in BASELINES]
+        for path, code in zip(baselines, BASELINES.values(), strict=True):
+            nbformat.write(nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)]), path)
+        with running_lab([*baselines, *paths]) as lab:
             for path in paths:
                 report(lab, path, args.memory)
 
