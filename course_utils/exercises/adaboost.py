@@ -66,6 +66,9 @@ exercises = Exercises(
             "One step remains: divide the shrunken weights by their total.": [0.1, 0.075, 0.1, 0.1],
             "You left out the old weights, which the multipliers act on.": np.array([1, 1, 2, 4])
             / 8,
+            r"You took the plain mean of the losses. $\varepsilon$ counts each by its weight.": (
+                [0.3556, 0.2667, 0.2295, 0.1482]
+            ),
             r"The power is $1 - \ell_i$, not $\ell_i$: the worst row must not shrink.": (
                 np.array([16, 12, 4, 1]) / 33
             ),
@@ -156,12 +159,12 @@ exercises = Exercises(
             ),
         },
         hints=[
-            "`np.cumsum(weights)` says where each row's stretch ends.",
-            "A dart's row number is the number of stretches that end at or before it.",
+            "`np.cumsum(weights)` says where each row's segment ends.",
+            "A dart's row number is the number of segments that end at or before it.",
         ],
         explanation=(
             "A random dart is as likely to land anywhere, so it hits each row with a chance in "
-            "proportion to its stretch. `rng.choice` works in just this way."
+            "proportion to its segment. `rng.choice` works in just this way."
         ),
     ),
     quiz_1=Choice(

@@ -133,6 +133,9 @@ exercises = Exercises(
             "You got NaN from a row that every tree drew. Skip such rows.": (
                 lambda y, a, s: np.mean((y - _means(a, _missed(y, s)).filled(np.nan)) ** 2)
             ),
+            "You averaged a row's squared errors. Average its answers, and then square.": (
+                lambda y, answers, s: np.mean(_means((y - answers) ** 2, _missed(y, s)))
+            ),
             "You scored single trees. Average a row's answers first, and then square its error.": (
                 lambda y, answers, s: np.mean((y - answers)[_missed(y, s)] ** 2)
             ),

@@ -29,14 +29,12 @@ class Frame(NamedTuple):
     parts: np.ndarray  # a row for each of PARTS, a column per depth
 
 
-def parallel_sets_explorer(forest: RandomForest | None = None) -> Explorer[Frame]:
-    """Fit a forest, with the settings of `forest` if one is given, to twenty training sets."""
+def parallel_sets_explorer() -> Explorer[Frame]:
+    """Fit a forest to each of twenty training sets."""
     sets = [noisy_wave(noise=NOISE, seed=seed) for seed in range(N_SETS)]
-    settings = {} if forest is None else forest.get_params()
-    settings |= {"n_estimators": COUNTS[-1], "max_depth": DEPTHS[-1]}
     curves = np.empty((N_SETS, len(DEPTHS), len(COUNTS), len(GRID)))
     for number, (X, y) in enumerate(sets):
-        model = RandomForest(**settings | {"random_state": number}).fit(X, y)
+        model = RandomForest(COUNTS[-1], max_depth=DEPTHS[-1], random_state=number).fit(X, y)
         curves[number] = [model.stages(GRID, depth)[np.subtract(COUNTS, 1)] for depth in DEPTHS]
     bias = ((curves.mean(axis=0) - true_wave(GRID)) ** 2).mean(axis=-1)
     variance = curves.var(axis=0).mean(axis=-1)

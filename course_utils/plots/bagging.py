@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
 from course_utils.plots.curves import curve_axes
-from course_utils.plots.style import FOREST, INK, MUTED, TREE
+from course_utils.plots.style import FOREST, INK, MUTED
 
 
 def draw_pairs(ax: Axes, u: np.ndarray, v: np.ndarray) -> Line2D:
@@ -35,7 +35,7 @@ def draw_variances(
     )
     lines = [
         *ax.plot(sizes, floor + (variance - floor) / sizes, color=FOREST, label="the formula"),
-        *ax.plot(list(measured), list(measured.values()), "o", color=TREE, label="measured"),
+        *ax.plot(list(measured), list(measured.values()), "o", color=INK, label="measured"),
         ax.axhline(floor, color=INK, ls="--", lw=1, label="the floor, ρσ²"),
         *ax.plot(sizes, variance / sizes, color=MUTED, ls=":", label="if ρ were 0"),
     ]

@@ -20,6 +20,9 @@ def test_the_answers_by_hand():
     weights, losses = np.array([0.4, 0.3, 0.2, 0.1]), np.array([0, 0, 3, 6]) / 6
     shrunk = weights * (weights @ losses / (1 - weights @ losses)) ** (1 - losses)
     np.testing.assert_allclose(exercises.second_round.answer, shrunk / shrunk.sum())
+    unweighted = weights * (losses.mean() / (1 - losses.mean())) ** (1 - losses)
+    slip = exercises.second_round.grade((unweighted / unweighted.sum()).round(2))
+    assert "plain mean" in repr(slip)
     answers, says = [30, 12, 18, 10, 15], [3.5, 2, 2.5, 1, 1]
     median = np.quantile(answers, 0.5, weights=says, method="inverted_cdf")
     assert exercises.small_vote.grade(median).verdict == "right"

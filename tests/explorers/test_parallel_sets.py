@@ -6,12 +6,11 @@ from course_utils.datasets.wave import GRID, noisy_wave, true_wave
 from course_utils.explorers.parallel_sets import NOISE, parallel_sets_explorer
 
 
-@pytest.mark.parametrize("options", [{}, {"min_samples_leaf": 5}])
-def test_what_is_drawn_is_a_fresh_fit(drive, options):
+def test_what_is_drawn_is_a_fresh_fit(drive):
     def check(explorer):
         settings = explorer.values
         seed = settings.pop("training_set") - 1
-        fresh = RandomForest(random_state=seed, **settings, **options)
+        fresh = RandomForest(random_state=seed, **settings)
         expected = fresh.fit(*noisy_wave(noise=NOISE, seed=seed)).predict(GRID)
         curves = np.array(explorer.artist("models").get_segments())[..., 1]
         np.testing.assert_allclose(curves[seed], expected)
@@ -25,4 +24,4 @@ def test_what_is_drawn_is_a_fresh_fit(drive, options):
         assert bias + variance == pytest.approx(np.mean((curves - true_wave(GRID)) ** 2))
         assert f"≈ {total:.3f}" in explorer.readout
 
-    drive(parallel_sets_explorer(RandomForest(**options) if options else None), check)
+    drive(parallel_sets_explorer(), check)
