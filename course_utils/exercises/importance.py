@@ -101,11 +101,11 @@ exercises = Exercises(
         inputs=_tree_and_value,
         mistakes={
             "That is the prediction for the mean row, not the mean of the predictions.": (
-                lambda model, X, j, value: dependence_at(model, X.mean(axis=0)[None], j, value)
+                lambda *given: dependence_at(given[0], given[1].mean(axis=0)[None], *given[2:])
             ),
             "The feature was never set to `value`.": lambda model, X, *_: model.predict(X).mean(),
             "That is a point on every ICE curve. Take their mean.": (
-                lambda model, X, j, value: [dependence_at(model, row[None], j, value) for row in X]
+                lambda *given: [dependence_at(given[0], row[None], *given[2:]) for row in given[1]]
             ),
         },
         hints=[

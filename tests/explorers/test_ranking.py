@@ -165,7 +165,8 @@ def test_what_the_lesson_says_to_notice(explorer):
     gains = [at(k).importances[0, random_id] for k in (1, 2, 5, 20, 100, 600)]
     assert gains == sorted(gains)
     for k in 1, 2, 5, 20, 100, 600:
-        impurity, _, valid = at(k).importances
+        impurity, train, valid = at(k).importances
+        assert (train[random_id] > train[balcony]) == (k >= 100)
         assert (impurity[random_id] > impurity[balcony]) == (k >= 5)
         assert abs(valid[random_id]) < 0.02 < valid[balcony]
     assert np.abs(at(600, max_depth=2).importances[:, [balcony, random_id]]).max() < 0.01
