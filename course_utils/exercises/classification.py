@@ -146,24 +146,24 @@ exercises = Exercises(
         "AdaBoost is boosting on log-odds too, with a loss that punishes mistakes more steeply.",
     ),
     quiz_1=Choice(
-        "Three trees give a house chances of 0.4, 0.4 and 1. What do the two votes say?",
+        "Three trees give a house chances of 0.6, 0.6 and 0. What do the two votes say?",
         {
-            "Both say yes.": "Two of the three trees lean to no, and a hard vote only counts them.",
-            "Hard says no, and soft says yes.": "It is two against one, but the mean is 0.6.",
-            "Both say no.": "The soft vote hears how sure the third tree is: the mean is 0.6.",
+            "Both say yes.": "The soft vote hears how sure the third tree is: the mean is 0.4.",
+            "Both say no.": "Two of the three trees lean to yes, and a hard vote only counts them.",
+            "Hard says yes, and soft says no.": "It is two against one, but the mean is 0.4.",
         },
-        right="b",
+        right="c",
     ),
     quiz_2=Choice(
         "One part in a hundred is faulty. A model is right about 99% of parts. What do you know?",
         {
             "It finds nearly all the faulty parts.": "It may find none, and still be right about "
             "all the sound ones.",
-            "It is overfitting.": "For that you would compare training and validation rows.",
             "Almost nothing.": 'Always saying "sound" scores the same. Count the faulty parts '
             "that it finds.",
+            "It is overfitting.": "For that you would compare training and validation rows.",
         },
-        right="c",
+        right="b",
     ),
     quiz_3=Choice(
         "As boosting goes on, the share of validation rows that are wrong holds still, while "

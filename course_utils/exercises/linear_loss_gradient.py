@@ -117,6 +117,9 @@ exercises = Exercises(
             "You averaged the rows' ratios. Add up the pulls first, and then solve.": (
                 lambda y, F: np.log(np.mean(y / np.exp(F)))
             ),
+            "The mean of the $e^{F_i}$ is not $e$ to the mean of the $F_i$.": (
+                lambda y, F: np.log(np.mean(y)) - np.mean(F)
+            ),
             "You found the best constant, not the best step from the current $F_i$.": (
                 lambda y, F: np.log(np.mean(y))
             ),
@@ -134,8 +137,8 @@ exercises = Exercises(
         "At each step of your descent the slope $w_1$ changes sign and grows. What should you do?",
         {
             "Take more steps.": "Each overshoots further than the last, so more make it worse.",
-            "Shorten the step.": r"The error is multiplied by $1 - \eta c$, which is below −1. A "
-            r"smaller $\eta$ mends that, and so does standardising a large $x$.",
+            "Shorten the step.": r"The error is multiplied by $1 - \eta\sigma^2$, which is below "
+            r"−1. A smaller $\eta$ mends that, and so does standardising a widely spread $x$.",
             "Start nearer the answer.": "Any error, however small, is multiplied by the same "
             "factor at each step.",
         },

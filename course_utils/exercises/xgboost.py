@@ -190,11 +190,11 @@ exercises = Exercises(
     quiz_3=Choice(
         "You go from every cut to 256 bins. What do you give up?",
         {
+            "Most of the rows.": "Every row still adds its $g$ and $h$ to its bin.",
             "The thresholds that lie inside a bin.": "At the edges the gains are exact, as they "
             "need only sums.",
-            "Most of the rows.": "Every row still adds its $g$ and $h$ to its bin.",
             "Exact leaf values.": "A leaf's $G$ and $H$ are sums over its rows, binned or not.",
         },
-        right="a",
+        right="b",
     ),
 )

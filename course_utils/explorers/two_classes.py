@@ -49,7 +49,7 @@ def _scores(y: np.ndarray, chances: np.ndarray) -> list[np.ndarray]:
 
 
 def classifier_explorer(
-    models: Mapping[str, Callable[..., np.ndarray]], most_trees: int = 100
+    models: Mapping[str, Callable[..., np.ndarray]], most_trees: int = 100, first_depth: int = 4
 ) -> Explorer[Stage]:
     """Compare classifiers, tree by tree.
 
@@ -98,7 +98,7 @@ def classifier_explorer(
     return Explorer(
         controls={
             "n_estimators": controls.n_estimators(min(10, most_trees), most_trees),
-            "max_depth": controls.max_depth(4, DEEPEST),
+            "max_depth": controls.max_depth(first_depth, DEEPEST),
             "model": controls.choice("model", list(models)),
         },
         compute=compute,

@@ -2,7 +2,6 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
 
 from course_utils.plots.curves import curve_axes
 from course_utils.plots.style import INK, MUTED, PREDICTION, RESIDUAL, TRAIN, VALID, figure, show
@@ -19,24 +18,20 @@ def hour_axes(ax: Axes, title: str, ylabel: str, ylim: tuple[float, float]) -> N
         ax.axhline(0, color=MUTED, linewidth=1)
 
 
-def draw_sum(ax: Axes, x: np.ndarray, y: np.ndarray, curve: np.ndarray) -> list[Line2D]:
+def draw_sum(ax: Axes, x: np.ndarray, y: np.ndarray, curve: np.ndarray) -> None:
     """The training rows, and the model's prediction at each of `HOURS`."""
-    return [
-        *ax.plot(x, y, "o", color=TRAIN, alpha=0.55, ms=4, mew=0, label="training rows"),
-        *ax.plot(HOURS, curve, color=PREDICTION, drawstyle="steps-mid", label="prediction"),
-    ]
+    ax.plot(x, y, "o", color=TRAIN, alpha=0.55, ms=4, mew=0, label="training rows")
+    ax.plot(HOURS, curve, color=PREDICTION, drawstyle="steps-mid", label="prediction")
 
 
 def draw_next_tree(
-    ax: Axes, x: np.ndarray, targets: np.ndarray, curve: np.ndarray, drawn: np.ndarray | None = None
-) -> list[Line2D]:
+    ax: Axes, x: np.ndarray, targets: np.ndarray, curve: np.ndarray, drawn: np.ndarray
+) -> None:
     """A tree over the targets it was fitted to. Rows that are not in `drawn` are hollow."""
-    seen = np.isin(np.arange(len(x)), drawn) if drawn is not None else np.ones(len(x), bool)
-    return [
-        *ax.plot(x[~seen], targets[~seen], "o", color=MUTED, mfc="none", ms=4, label="not drawn"),
-        *ax.plot(x[seen], targets[seen], "o", color=RESIDUAL, ms=4, mew=0, label="residuals"),
-        *ax.plot(HOURS, curve, color=INK, lw=1.5, drawstyle="steps-mid", label="next tree"),
-    ]
+    seen = np.isin(np.arange(len(x)), drawn)
+    ax.plot(x[~seen], targets[~seen], "o", color=MUTED, mfc="none", ms=4, label="not drawn")
+    ax.plot(x[seen], targets[seen], "o", color=RESIDUAL, ms=4, mew=0, label="residuals")
+    ax.plot(HOURS, curve, color=INK, lw=1.5, drawstyle="steps-mid", label="next tree")
 
 
 def show_rounds(X: np.ndarray, y: np.ndarray, curves: dict[str, np.ndarray], alt: str) -> None:

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
 
-from course_utils.plots.style import DIVERGING, INK, MUTED, PREDICTION, TRAIN, figure, show
+from course_utils.plots.style import DIVERGING, INK, MUTED, figure, show
 
 ACROSS, UP = np.linspace(-1.7, 2.7, 64), np.linspace(-1.3, 1.8, 64)
 # A row for each cell of the map.
@@ -18,14 +18,15 @@ MARKS = {"no": {"marker": "o", "mfc": "w"}, "yes": {"marker": "^", "mfc": INK}}
 def show_functions(
     grid: np.ndarray, functions: Mapping[str, Callable], xlabel: str, ylabel: str, alt: str
 ) -> None:
-    """Up to three named functions, drawn over `grid`."""
+    """One or two named functions, drawn over `grid`."""
     fig, ax = figure(width=7, height=2.6)
-    styles = [("-", INK), ("--", PREDICTION), (":", TRAIN)]
+    styles = [("-", INK), ("--", MUTED)]
     for (name, function), (dashes, colour) in zip(functions.items(), styles, strict=False):
         ax.plot(grid, function(grid), dashes, color=colour, label=name)
     ax.set(xlabel=xlabel, ylabel=ylabel)
     ax.grid()
-    fig.legend(loc="outside right center", handlelength=2.2)
+    if len(functions) > 1:
+        fig.legend(loc="outside right center", handlelength=2.2)
     show(fig, alt)
 
 

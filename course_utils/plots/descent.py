@@ -2,7 +2,6 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.lines import Line2D
 
 from course_utils.plots.style import INK, MUTED, PREDICTION, RESIDUAL, TRAIN, TRUTH, figure, show
 
@@ -22,12 +21,10 @@ def draw_contours(ax: Axes, x: np.ndarray, y: np.ndarray) -> None:
     ax.set(xlabel="intercept w₀", ylabel="slope w₁", aspect="equal", title="Contours of the loss")
 
 
-def draw_path(ax: Axes, path: np.ndarray) -> list[Line2D]:
+def draw_path(ax: Axes, path: np.ndarray) -> None:
     """The steps taken so far, ending in a large dot."""
-    return [
-        *ax.plot(*path.T, "o-", color=INK, linewidth=0.8, ms=2.5, label="path"),
-        *ax.plot(*path[-1], "o", color=PREDICTION, ms=9, mec="w"),
-    ]
+    ax.plot(*path.T, "o-", color=INK, linewidth=0.8, ms=2.5, label="path")
+    ax.plot(*path[-1], "o", color=PREDICTION, ms=9, mec="w")
 
 
 def draw_fares(ax: Axes, x: np.ndarray, y: np.ndarray, xlabel: str) -> None:
@@ -38,14 +35,12 @@ def draw_fares(ax: Axes, x: np.ndarray, y: np.ndarray, xlabel: str) -> None:
     ax.set(xlabel=xlabel, ylabel="fare (£)", ylim=(-1, 21), title="The line and its residuals")
 
 
-def draw_line(ax: Axes, w: np.ndarray, x: np.ndarray, y: np.ndarray) -> list[Line2D]:
+def draw_line(ax: Axes, w: np.ndarray, x: np.ndarray, y: np.ndarray) -> None:
     """The line w[0] + w[1]·x across the panel, with a stalk to each row."""
     ends = np.array(ax.get_xlim())
     stalks = np.column_stack([y, w[0] + w[1] * x, np.full(len(x), np.nan)]).ravel()
-    return [
-        *ax.plot(x.repeat(3), stalks, color=RESIDUAL, linewidth=0.8, label="residuals"),
-        *ax.plot(ends, w[0] + w[1] * ends, color=PREDICTION, label="line"),
-    ]
+    ax.plot(x.repeat(3), stalks, color=RESIDUAL, linewidth=0.8, label="residuals")
+    ax.plot(ends, w[0] + w[1] * ends, color=PREDICTION, label="line")
 
 
 def show_losses(residuals: np.ndarray, losses: dict[str, np.ndarray], alt: str) -> None:
