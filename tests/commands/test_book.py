@@ -81,9 +81,10 @@ def test_a_chapter_shows_its_maths_and_every_picture(book, page, lesson):
     assert page.locator(".cell_output", has_text="not tried yet").count() == 0
 
     cells = nbformat.read(lesson, as_version=4).cells
-    outputs = [output for cell in cells for output in cell.get("outputs", [])]
+    outputs = [output.get("data", {}) for cell in cells for output in cell.get("outputs", [])]
     pictures = page.locator(".cell_output img")
-    assert pictures.count() == sum("image/png" in output.get("data", {}) for output in outputs)
+    stored = [data.get("text/html", "").count("<img") or "image/png" in data for data in outputs]
+    assert pictures.count() == sum(stored)
     assert pictures.evaluate_all("all => all.every(image => image.naturalWidth && image.alt)")
     explorers = page.locator(".tag_explorer:has(img)").count()
     assert explorers == sum("explorer" in cell.metadata.get("tags", []) for cell in cells)
