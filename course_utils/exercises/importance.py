@@ -88,6 +88,8 @@ exercises = Exercises(
             "Those are what each feature adds alone. Each may also come second.": [-5, 2],
             "Those are what each feature adds last. Each may also come first.": [-6, 1],
             "You added the two orders up. Take their mean.": [-11, 3],
+            "The numbers are right, but size comes first in the list.": [1.5, -5.5],
+            "Those are the large flat's. Start again from 7, and end at 3.": [5.5, 2.5],
         },
         hints=[
             "Find the four values of $v$. Knowing nothing it is 7, and knowing both it is 3.",
@@ -112,8 +114,8 @@ exercises = Exercises(
             "Does any flat have half a balcony?",
             "Which comes first in the definition: predicting, or averaging?",
         ],
-        explanation="For a straight line the two orders agree, which is why the slip is common. A "
-        "tree sends the mean row to a single leaf, and never hears of the others.",
+        explanation="For a straight line, the prediction for the mean row is the mean prediction. "
+        "A tree sends the mean row to a single leaf, and never hears of the others.",
     ),
     refit_importances=Function(
         refit_importances,
@@ -147,14 +149,20 @@ exercises = Exercises(
             "Each tree counts only as much as the learning rate.": (
                 lambda model, row: _scaled(model, row, 1 / model.learning_rate)
             ),
+            "The start is right. The contributions need the learning rate too.": (
+                lambda model, row: (
+                    boosted_contributions(model, row)[0],
+                    boosted_contributions(model, row)[1] / model.learning_rate,
+                )
+            ),
             "You averaged the trees, as a forest does. A booster adds them.": (
                 lambda model, row: _scaled(model, row, 1 / model.n_estimators)
             ),
             "The start lacks the trees' roots. A tree grown on a subsample has a root that is "
-            "not 0.": lambda model, row: (model.baseline_, _scaled(model, row, 1)[1]),
+            "not 0.": lambda model, row: (model.baseline_, boosted_contributions(model, row)[1]),
             "The start lacks `model.baseline_`.": lambda model, row: (
-                _scaled(model, row, 1)[0] - model.baseline_,
-                _scaled(model, row, 1)[1],
+                boosted_contributions(model, row)[0] - model.baseline_,
+                boosted_contributions(model, row)[1],
             ),
         },
         hints=[

@@ -49,9 +49,10 @@ def ranking_explorer(measures: Mapping[str, Callable[..., ArrayLike]]) -> Explor
     def rank(id_values: int, max_depth: int, copies: int) -> Ranking:
         X, y, X_valid, y_valid = rows = rents(id_values, copies)
         model = RandomForest(N_TREES, max_depth=max_depth).fit(X, y)
+        # Read these first, as a learner's measure may refit the forest that it is given.
+        impurity, valid_r2 = model.feature_importances_, model.score(X_valid, y_valid)
         others = [measure(model, *rows) for measure in measures.values()]
-        importances = np.array([model.feature_importances_, *others])
-        return Ranking(importances, model.score(X_valid, y_valid))
+        return Ranking(np.array([impurity, *others]), valid_r2)
 
     rankings = {setting: rank(*setting) for setting in product(ID_VALUES, DEPTHS, COPIES)}
 

@@ -174,3 +174,15 @@ def test_what_the_lesson_says_to_notice(explorer):
     assert list(alone.importances.argmax(axis=1)) == [0, 0, 0]
     assert list(copied.importances.argmax(axis=1)) == [1, 1, 1]
     assert abs(alone.valid_r2 - copied.valid_r2) < 0.01
+    assert np.all(copied.importances[1:, 0] < 0.4 * alone.importances[1:, 0])
+
+
+def test_a_measure_may_refit_the_forest_it_is_given(explorer):
+    def refit(model, X, y, X_valid, y_valid):
+        model.set_params(n_estimators=1).fit(X[:, 1:], y)
+        return np.zeros(X.shape[1])
+
+    theirs = ranking_explorer({"refitted": refit})
+    ours = explorer.set(**theirs.values).numbers
+    assert_allclose(theirs.numbers.importances[0], ours.importances[0])
+    assert theirs.numbers.valid_r2 == ours.valid_r2
