@@ -9,6 +9,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.base import BaseEstimator
 
 from course_utils.exercises.attempts import Attempt, attempt, blank_line, own_line
 from course_utils.exercises.base import Exercise
@@ -161,11 +162,11 @@ def _outcome(actual: Attempt, function: Callable) -> list[str]:
 
 
 def _on_copies(function: Callable) -> Callable:
-    """Keep an explorer's tables from a function that changes its arguments."""
+    """Keep an explorer's tables and models from a function that changes its arguments."""
 
     def own(value: Any) -> Any:
-        tables = np.ndarray | list | pd.Series | pd.DataFrame
-        return copy.copy(value) if isinstance(value, tables) else value
+        changeable = np.ndarray | list | pd.Series | pd.DataFrame | BaseEstimator
+        return copy.copy(value) if isinstance(value, changeable) else value
 
     @functools.wraps(function)
     def guarded(*arguments: Any, **options: Any) -> Any:

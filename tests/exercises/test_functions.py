@@ -2,6 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from course_utils import RegressionTree
 from course_utils.exercises.base import Exercises
 from course_utils.exercises.functions import Function
 
@@ -100,6 +101,17 @@ def test_changing_the_inputs_spoils_nothing():
     table = np.array([1.0, 3.0])
     assert list(exercise.payoff(in_place, lambda step: step(table))) == [-1, 1]
     assert list(table) == [1, 3]
+
+
+def test_a_payoff_cannot_refit_the_explorers_model():
+    def refits(y, model=None):
+        if model:
+            model.fit([[0]], [9])
+        return y - y.mean()
+
+    tree = RegressionTree().fit([[0]], [1])
+    make().payoff(refits, lambda step: step(np.ones(2), tree))
+    assert tree.predict([[0]]) == 1
 
 
 def test_an_error_points_to_the_learners_line_and_not_into_numpy():
