@@ -78,6 +78,7 @@ def tuning_lab(
         fitting_code(model, tables[0])  # refuse a model with no twin before the long wait
     pins: dict[str, deque[tuple[str, Setting]]] = defaultdict(lambda: deque(maxlen=MOST_PINS))
     letters: dict[str, cycle[str]] = defaultdict(lambda: cycle(ascii_uppercase))
+    first_best: dict[str, float] = {}  # sets the pins' scale, which must not move with the model
     lab = None
 
     @lru_cache(maxsize=len(BUNDLED))
@@ -103,11 +104,19 @@ def tuning_lab(
     def n_trees(now: Setting) -> int:
         return 1 if isinstance(models[now.model], RegressionTree) else now.n_estimators
 
+    def background(fig: Figure, now: Setting) -> dict[str, Axes]:
+        axes = _background(fig, now)
+        best = first_best.setdefault(now.table, now.valid.max())
+        comparison_axes(axes["pins"], MOST_PINS + 1, _down_to(best - 0.25))
+        return axes
+
     def draw(axes: dict[str, Axes], now: Setting) -> None:
         _draw_slices(axes, now)
         here = [(a, s) for a, s in pins[now.table] if s.model == now.model]
         x, y = [s.n_estimators for _, s in here], [s.max_depth for _, s in here]
-        draw_labels(axes["map"], x, y, [a for a, _ in here], fill="white", edge=INK, size=10)
+        star = best_setting(now.valid)  # a pin on the star hides it
+        marks = [a + "★" * ((s.max_depth, s.n_estimators) == star) for a, s in here]
+        draw_labels(axes["map"], x, y, marks, fill="white", edge=INK, size=10)
         shown = [("▸", now), *pins[now.table]]
         names = [f"{a} {s.model[:12]} {n_trees(s)} × d{s.max_depth}" for a, s in shown]
         draw_comparison(axes["pins"], names, *np.transpose([s.scores for _, s in shown]))
@@ -129,11 +138,14 @@ def tuning_lab(
         return fitting_code(model, now.table)
 
     def pin(now: Setting) -> None:
+        now = now._replace(n_estimators=n_trees(now))
         if all(now[:4] != pinned[:4] for _, pinned in pins[now.table]):
             pins[now.table].append((next(letters[now.table]), now))
 
     def go_to_best(now: Setting) -> None:
-        sliders["max_depth"].value, sliders["n_estimators"].value = best_setting(now.valid)
+        sliders["max_depth"].value, count = best_setting(now.valid)
+        if not isinstance(models[now.model], RegressionTree):  # or the next model opens at 1 tree
+            sliders["n_estimators"].value = count
 
     def unpin(*_: Setting) -> None:
         pins.clear()
@@ -150,7 +162,7 @@ def tuning_lab(
     lab = Explorer(
         controls=sliders | menus,
         compute=compute,
-        background=_background,
+        background=background,
         draw=draw,
         readout=readout,
         details=code,
@@ -183,13 +195,13 @@ def _background(fig: Figure, now: Setting) -> dict[str, Axes]:
         [["map", "trees", "pins"], ["map", "depth", "pins"]], width_ratios=[1.05, 0.9, 1.1]
     )
     draw_surface(axes["map"], now.valid)
-    limits = _down_to(min(now.valid.min(), now.train.min(), 0.9))
+    # All is in view from 100 trees on. Room for boosting's first rounds would flatten the rest.
+    limits = _down_to(min(now.valid[:, 99:].min(), now.train[:, 99:].min(), now.valid.max() - 0.2))
     curve_axes(axes["trees"], "n_estimators", "R²", (1, COUNTS[-1]), limits, log=True, legend=None)
     curve_axes(axes["depth"], "max_depth", "R²", (1, DEPTHS[-1]), limits, legend=None)
     axes["trees"].set_xticks([1, 10, 100, 1000])
     for text, colour, side in [("● training", TRAIN, "left"), ("◆ validation", VALID, "right")]:
         axes["trees"].set_title(text, loc=side, color=colour, size=11)  # type: ignore[arg-type]
-    comparison_axes(axes["pins"], MOST_PINS + 1, _down_to(now.valid.max() - 0.25))
     return axes  # type: ignore[return-value]
 
 
@@ -207,3 +219,5 @@ def _draw_slices(axes: dict[str, Axes], now: Setting) -> None:
     ]:
         draw_curves(ax, steps, now.train[cut], now.valid[cut])
         mark_curves(ax, steps, now.train[cut], now.valid[cut], at)
+        if now.scores[1] < (floor := ax.get_ylim()[0]):
+            ax.plot(at, floor, "v", color=VALID, ms=8, clip_on=False, label="off the scale")

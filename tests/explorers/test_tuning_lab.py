@@ -121,6 +121,28 @@ def test_pins_stay_with_their_table():
     assert len(lab.set(table="Boston homes").artist("names").texts) == 2
 
 
+def test_pins_hold_still_when_the_model_changes():
+    lab = tuning_lab(*messy())
+    scale = lab.axes["pins"].get_xlim()
+    assert lab.set(model="one tree").axes["pins"].get_xlim() == scale
+
+
+def test_one_tree_leaves_the_count_alone_and_is_pinned_once():
+    lab = tuning_lab(*messy(), models=TREE)
+    lab.press("Go to best")
+    assert lab.values["n_estimators"] == 100
+    lab.press("Pin")
+    lab.set(n_estimators=7).press("Pin")
+    assert len(lab.artist("names").texts) == 2
+
+
+def test_a_score_below_the_curves_panels_is_marked():
+    lab = tuning_lab(*load_boston())
+    for count, n_marks in (1, 2), (100, 0):
+        lab.set(n_estimators=count)
+        assert [one.get_label() for one in lab.artists].count("off the scale") == n_marks
+
+
 def test_go_to_best_finds_the_star():
     lab = tuning_lab(*messy())
     lab.press("Go to best")
