@@ -68,6 +68,7 @@ exercises = Exercises(
             "You averaged over the settings, and found the easiest fold. Folds run along axis 0.": (
                 lambda scores: scores.mean(axis=1).max()
             ),
+            "That is one setting on its luckiest fold. Average over the folds first.": np.max,
             "That averages each setting's luckiest fold.": lambda scores: scores.max(axis=0).mean(),
             "That is the winner's place. Return its score.": (
                 lambda scores: scores.mean(axis=0).argmax()
@@ -117,7 +118,7 @@ exercises = Exercises(
             "You dealt out the rows, so one group lands in several folds. Deal out the groups.": (
                 lambda groups, k: np.arange(len(groups)) % k
             ),
-            "Groups stay whole, but a fold can be left empty: all the labels might be even. "
+            "Groups stay whole, but a fold can be left empty: no label need leave that remainder. "
             "Number the groups 0, 1, 2, ... first.": lambda groups, k: groups % k,
             "That is a fold for every group. There must be exactly `k` folds.": (
                 lambda groups, k: np.unique(groups, return_inverse=True)[1]

@@ -7,7 +7,7 @@ from matplotlib.dates import DateFormatter, MonthLocator
 from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
-from course_utils.plots.style import INK, MUTED, PREDICTION, RESIDUAL, TRAIN, figure, show
+from course_utils.plots.style import INK, MUTED, PREDICTION, RESIDUAL, TRAIN, VALID, figure, show
 
 IDLE, MISSING = MUTED, RESIDUAL
 WEATHER = {1: "clear", 2: "cloud", 3: "rain or\nsnow"}
@@ -51,9 +51,10 @@ def show_by_hour_and_weather(
     by_hour = values.groupby(X["hr"]).mean()
     # Heavy rain was recorded in only three hours, too few to stand alone.
     by_weather = values.groupby(X["weathersit"].clip(upper=3)).mean()
-    left.bar(by_hour.index, by_hour, color=RESIDUAL)
+    colour = RESIDUAL if aim is None else VALID  # errors, or coverage as the explorer draws it
+    left.bar(by_hour.index, by_hour, color=colour)
     left.set(xlabel="hour", ylabel=label, xticks=range(0, 24, 3))
-    right.bar([WEATHER[kind] for kind in by_weather.index], by_weather, color=RESIDUAL)
+    right.bar([WEATHER[kind] for kind in by_weather.index], by_weather, color=colour)
     for ax in (left, right) if aim is not None else ():
         ax.axhline(aim, color=INK, lw=1, ls="--")
     show(fig, alt)
