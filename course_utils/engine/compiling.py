@@ -20,7 +20,7 @@ signed: Callable[[Any], int] = cast(Any, np.int64)
 
 _OPTIONS: Any = {"_nrt": False, "error_model": "numpy"}
 _SOURCES = sorted(Path(__file__).parent.glob("*.py"))
-_DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()
+_DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:12]
 
 
 def step(function: Function) -> Function:
@@ -35,20 +35,13 @@ def loop(function: Function) -> Function:
 
 def kernel(function: Function) -> Function:
     """Compile a function that Python calls. It releases the GIL and is cached on disk."""
-    inner, digest = loop(function), _DIGEST
-
-    def entry(*arguments: Any) -> Any:
-        # numba's cache misses a change in another file, but its key covers a closure's
-        # variables. Closing over a digest of every engine file makes any edit recompile.
-        _ = digest
-        return inner(*arguments)
-
-    entry.__name__ = entry.__qualname__ = function.__name__
-    entry.__doc__ = function.__doc__
+    # numba's cache misses a change to a step in another file. It names the cache's files after
+    # the function, so with a digest of the whole engine in that name, any edit recompiles.
+    function.__qualname__ += f"_{_DIGEST}"
     try:
-        return cast(Function, njit(entry, cache=True, nogil=True, **_OPTIONS))
+        return cast(Function, njit(function, cache=True, nogil=True, **_OPTIONS))
     except RuntimeError:  # a read-only install with nowhere to keep the cache
-        return cast(Function, njit(entry, nogil=True, **_OPTIONS))
+        return cast(Function, njit(function, nogil=True, **_OPTIONS))
 
 
 def record(**fields: str) -> np.dtype:
