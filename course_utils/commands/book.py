@@ -11,7 +11,7 @@ from typing import Any
 from course_utils.commands import CommandError
 
 # These keep their paths, so that links between them hold in the book too.
-CHAPTERS = ("notebooks/*.ipynb", "docs/formulas.md", "data/README.md")
+CHAPTERS = ("notebooks/*.ipynb", "notebooks/*.md", "data/README.md")
 
 
 def build_book(checkout: Path, output: Path, browser: str) -> None:

@@ -26,6 +26,9 @@ def copy_lessons(folder: Path, originals: Path = NOTEBOOKS) -> None:
             added.append(copy.name)
         elif first_edition(copy) != edition(lesson):
             revised.append(copy.name)
+    for page in originals.glob("*.md"):
+        if not os.path.lexists(folder / page.name):
+            write_whole(folder / page.name, page.read_text(encoding="utf-8"))
 
     print(f"Your lessons are in {folder}" + (f" ({len(added)} just copied)" if added else ""))
     if revised:

@@ -50,6 +50,7 @@ def test_a_broken_link_or_formula_stops_the_build(tmp_path, write_notebook, text
     for folder in ("book", "data"):
         shutil.copytree(ROOT / folder, tmp_path / folder)
     write_notebook(tmp_path / "notebooks" / "00.ipynb", new_markdown_cell(f"# Title\n\n{text}"))
+    (tmp_path / "notebooks" / "formulas.md").write_text("# Formulas")
     with pytest.raises(CommandError, match=message):
         build_book(tmp_path, tmp_path / "output", "chromium")
 

@@ -37,6 +37,15 @@ def test_missing_lessons_are_added_and_edits_are_kept(course, capsys):
     assert "newer" not in capsys.readouterr().out
 
 
+def test_the_formula_sheet_is_copied_once(tmp_path):
+    copy_lessons(tmp_path)
+    sheet = tmp_path / "formulas.md"
+    assert "Glossary" in sheet.read_text(encoding="utf-8")
+    sheet.write_text("my notes")
+    copy_lessons(tmp_path)
+    assert sheet.read_text() == "my notes"
+
+
 def test_a_revised_lesson_is_named_until_the_learner_follows_the_advice(course, capsys):
     originals, mine = course
     work = edit(mine / "01.ipynb", source="my answer")
