@@ -47,7 +47,8 @@ class ByHand(Exercise):
             form = "one number" if count == 1 else f"a list of {count} numbers"
             return self._wrong(f"The answer is {form}. You gave:", Verbatim(text(answer)))
         missed = ~self._near(given, self.answer)
-        if np.allclose(given[missed], self.answer[missed], rtol=0.05, atol=0):
+        wanted = self.answer[missed]
+        if np.any(wanted % 1) and np.allclose(given[missed], wanted, rtol=0.05, atol=0):
             advice = f"Round only at the end, to {self.decimals} or more decimal places."
         else:
             advice = "Go through the working again, a step at a time."

@@ -65,3 +65,7 @@ def test_only_the_chosen_answer_is_explained(answer, verdict, reasons):
     assert feedback.verdict == verdict
     assert page.startswith("Is $x$ odd?\n\n- **a.** Yes.\n- **b.** No.")
     assert [one for one in ("one", "two") if f"Because {one}" in page] == reasons
+
+
+def test_a_count_that_is_one_out_is_not_blamed_on_rounding():
+    assert "working again" in repr(by_hand(25).grade(24))
