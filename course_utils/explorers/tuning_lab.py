@@ -8,7 +8,6 @@ from string import ascii_uppercase
 from typing import Any, NamedTuple
 
 import numpy as np
-from joblib import cpu_count
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from sklearn.base import clone
@@ -32,7 +31,6 @@ MODELS = {
 }
 DEPTHS, COUNTS = np.arange(1, 13), np.arange(1, 1001)
 MOST_PINS = 5
-ROWS_AT_ONCE = 50_000  # each core holds a thousand predictions for every row
 
 
 class Setting(NamedTuple):
@@ -92,10 +90,8 @@ def tuning_lab(
         show = partial(_show_progress, lab, label) if lab else None
         if show:
             show(0)
-        rows = rows_of(table)
-        n_jobs = min(cpu_count(), ROWS_AT_ONCE // len(rows.y_train))
         with Progress(label, 1, show):
-            grid = sweep(models[model], *rows, max_depth=DEPTHS, n_estimators=COUNTS, n_jobs=n_jobs)
+            grid = sweep(models[model], *rows_of(table), max_depth=DEPTHS, n_estimators=COUNTS)
         return grid[["train_r2", "valid_r2"]].to_numpy().T.reshape(2, len(DEPTHS), len(COUNTS))
 
     def compute(max_depth: int, n_estimators: int, model: str, table: str = tables[0]) -> Setting:
