@@ -41,7 +41,7 @@ class FilePicker(Panel):
         self._changed, self._quiet = changed, False
         self.upload = widgets.FileUpload(accept=".csv,.tsv,.txt,.xlsx,.xls,.ods")
         self.path = widgets.Text(
-            description="or a path", placeholder="for files over 10 MB", continuous_update=False
+            description="or a path", placeholder="such as data/flats.csv", continuous_update=False
         )
         look = {"style": {"description_width": "80px"}, "layout": {"width": "290px"}}
         typed = look | {"continuous_update": False}
