@@ -73,7 +73,7 @@ def study_script(study: Study, read: str, models: dict[str, BaseEstimator], chos
     functions: list[Callable] = [
         function
         for function in vars(preprocessing).values()
-        if inspect.isfunction(function) and function.__module__ == preprocessing.__name__
+        if callable(function) and function.__module__ == preprocessing.__name__
     ]
     rows = "rows = table.dropna(subset=[target])"
     folds = f"list(KFold({N_FOLDS}, shuffle=True, random_state=0).split(X))"

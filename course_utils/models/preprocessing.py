@@ -9,6 +9,16 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer, OrdinalEncoder
 
 
+class TextNames(FunctionTransformer):
+    """Renames columns before scikit-learn looks, since it refuses a mix of numbers and text."""
+
+    def fit(self, X: Any, y: Any = None) -> "TextNames":
+        return super().fit(as_table(X), y)
+
+    def transform(self, X: Any) -> pd.DataFrame:
+        return super().transform(as_table(X))
+
+
 def make_preprocessor(X: Any) -> Pipeline:
     """An unfitted scikit-learn transformer that turns tables like X into DataFrames of floats.
 
@@ -30,7 +40,7 @@ def make_preprocessor(X: Any) -> Pipeline:
         [("numbers", to_numbers, numbers), ("text", to_codes, text), ("dates", to_parts, dates)],
         verbose_feature_names_out=False,
     )
-    return make_pipeline(FunctionTransformer(as_table), by_kind).set_output(transform="pandas")
+    return make_pipeline(TextNames(as_table), by_kind).set_output(transform="pandas")
 
 
 def columns_by_kind(table: pd.DataFrame) -> tuple[list[str], list[str], list[str]]:

@@ -82,3 +82,9 @@ def test_a_pipeline_on_ames_clones_pickles_and_matches_columns_by_name():
     copy = pickle.loads(pickle.dumps(model))
     np.testing.assert_array_equal(copy.predict(X[X.columns[::-1]]), model.predict(X))
     assert model.score(X, y) > 0.85
+
+
+def test_names_may_mix_numbers_and_text():
+    X = pd.DataFrame({5: [1.5, 2.5], "kind": ["b", "a"]})
+    table = make_preprocessor(X).fit(X).transform(X)
+    assert table.to_dict("list") == {"5": [1.5, 2.5], "kind": [1, 0]}
