@@ -109,7 +109,8 @@ def best_split(table: Table, work: Workspace, limits: Limits, place: int) -> Spl
     for column in range(len(columns)):
         columns[column] = column
     for turn in range(len(columns)):
-        if varied and turn >= limits.max_features:
+        # No cut scores more than `squares`, which it takes pure children to reach.
+        if bar >= node.squares or (varied and turn >= limits.max_features):
             break
         drawn = np.uint32(turn + below(node.key, 2 + turn, len(columns) - turn))
         column = columns[drawn]

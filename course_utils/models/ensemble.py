@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from math import ceil
 from typing import Any
 
 import numpy as np
@@ -15,7 +16,7 @@ from .base import TreeModel
 from .progress import pulse
 from .tree import RegressionTree
 
-MOST_BATCH_NODES = 500_000
+MOST_BATCH_NODES = 200_000
 
 
 class OnDemand(Sequence[Any]):
@@ -35,11 +36,12 @@ class OnDemand(Sequence[Any]):
         return f"<list of {len(self)}, one per tree>"
 
 
-def plan_batches(n_trees: int, table: Table, limits: Limits, most: int) -> list[range]:
-    """Group the trees into batches of at most `most`, short enough to report progress between."""
+def plan_batches(n_trees: int, table: Table, limits: Limits, fewest: int) -> list[range]:
+    """Share the trees among a multiple of `fewest` batches, short enough to report between."""
     room = MOST_BATCH_NODES // most_nodes(table.codes.shape[1], limits)
-    size = max(min(BUDGET // cells_per_tree(table, limits), room, most), 1)
-    return [range(first, min(first + size, n_trees)) for first in range(0, n_trees, size)]
+    size = max(min(BUDGET // cells_per_tree(table, limits), room), 1)
+    count = min(fewest * ceil(n_trees / size / fewest), n_trees)
+    return [range(n_trees * k // count, n_trees * (k + 1) // count) for k in range(count)]
 
 
 class Ensemble(TreeModel):
@@ -104,9 +106,9 @@ class Ensemble(TreeModel):
 
     def _boost(self, fitter: Fitter, enough: Callable[[Batch], bool], most: int) -> list[Batch]:
         """Grow trees one after another, until a batch of at most `most` shows there are enough."""
-        batches = []
+        batches, fewest = [], ceil(self.n_estimators / most)
         with self._progress(self.n_estimators) as progress:
-            for trees in plan_batches(self.n_estimators, fitter.table, fitter.limits, most):
+            for trees in plan_batches(self.n_estimators, fitter.table, fitter.limits, fewest):
                 batches.append(fitter.grow(trees, pulse))
                 progress.advance(len(trees))
                 if enough(batches[-1]):

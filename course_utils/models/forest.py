@@ -92,9 +92,7 @@ class RandomForest(Ensemble):
 
         large = self.n_estimators * cells_per_tree(table, limits) >= WORTH_SPREADING
         n_jobs = self.n_jobs if large else 1
-        plan = plan_batches(
-            self.n_estimators, table, limits, ceil(self.n_estimators / n_workers(n_jobs))
-        )
+        plan = plan_batches(self.n_estimators, table, limits, n_workers(n_jobs))
         grow = partial(_grow, partial(Fitter, table, limits, method, data.y, weights))
         batches = []
         with self._progress(self.n_estimators) as progress:
