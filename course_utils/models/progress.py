@@ -64,10 +64,11 @@ class Progress:
     def _draw(self, share: float) -> None:
         if not _watched():
             return
-        from IPython.display import display
+        from IPython.display import DisplayHandle
 
         bar = f'<label><progress value="{share:.3f}"></progress> {escape(self.label)}</label>'
         if self._handle:
             self._handle.update({"text/html": bar}, raw=True)
         else:
-            self._handle = display({"text/html": bar}, raw=True, display_id=True)
+            self._handle = DisplayHandle()  # first, so that an interrupt finds a bar to clear
+            self._handle.display({"text/html": bar}, raw=True)
