@@ -76,7 +76,7 @@ def test_a_folder_of_wheels_gives_a_working_course_with_no_index(tmp_path):
     run(programs / "pip", "install", "--no-index", "--find-links", wheels, "tree-course")
 
     run(programs / "tree-course", "copy", lessons)
-    names = {path.name for path in (ROOT / "notebooks").glob("*.ipynb")}
+    names = {path.name for path in (ROOT / "notebooks").glob("[!.]*")}
     assert {path.name for path in lessons.iterdir()} == names
     # Between them these read the bundled tables, and do without XGBoost, which is not installed.
     for lesson in ("02_cart_growth", "11_xgboost", "13_your_data"):
