@@ -67,9 +67,9 @@ class Scene:
             canvas.restore_region(legend)
 
     def jpeg(self) -> bytes:
-        """The frame. JPEG encodes five times faster than PNG, and 4:4:4 keeps lines crisp."""
+        """The frame. JPEG is far quicker than PNG, and at double density its blur does not show."""
         file = io.BytesIO()
-        pixels(self.figure).save(file, "jpeg", quality=90, subsampling="4:4:4")
+        pixels(self.figure).save(file, "jpeg", quality=82, subsampling="4:2:0")
         return file.getvalue()
 
     def all_axes(self) -> list[Any]:
