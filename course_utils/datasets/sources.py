@@ -85,9 +85,10 @@ class TextFile:
         text = str(best)
         if not set(UNICODE) & set(best.could_be_from_charset):
             at = next(re.finditer(r"[^\x00-\x7f]|$", text)).start()
+            word = re.findall(r"\w*[^\x00-\x7f]\w*|$", text[max(at - 20, 0) : at + 20])[0]
             self.notes.append(
                 f"The file is not UTF-8. Its encoding was guessed to be {best.encoding}, which "
-                f"gives {text[max(at - 12, 0) : at + 12]!r}. If those letters are wrong, name the "
+                f"gives {word!r}. If those letters are wrong, name the "
                 "encoding, as in encoding='cp1250'."
             )
             warnings.warn(self.notes[-1], GuessedEncoding, stacklevel=6)
