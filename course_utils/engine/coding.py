@@ -16,7 +16,6 @@ NEVER = 2**62
 # A node is searched through histograms while it has this many cells (rows x columns) per bin.
 CELLS_PER_BIN = 0.75
 FEWEST_BINNED_ROWS = 16
-MOST_SEARCHED_BINS = 4096
 
 
 class Table(NamedTuple):
@@ -46,8 +45,7 @@ def code_table(X: np.ndarray, max_bins: int | None) -> Table:
         ordered.sort()
         n_bins = _make_bins(ordered, limit, lows[start:], highs[start:])
         offsets[column + 1] = start + n_bins
-        order = values.argsort() if n_bins > MOST_SEARCHED_BINS else np.empty(0, np.intp)
-        _find_bins(values, order, lows[start : start + n_bins], codes[column])
+        _find_bins(values, lows[start : start + n_bins], codes[column])
 
     n_bins = int(offsets[-1])
     binned_from = max(int(CELLS_PER_BIN * n_bins / n_columns), FEWEST_BINNED_ROWS)
@@ -83,23 +81,18 @@ def _make_bins(ordered: np.ndarray, limit: int, lows: np.ndarray, highs: np.ndar
 
 
 @kernel
-def _find_bins(values: np.ndarray, order: np.ndarray, lows: np.ndarray, codes: np.ndarray) -> None:
-    """Search for each row's bin or, given the rows' `order`, step through the bins with them."""
-    if not len(order):
-        for start in range(0, len(values), 256):
-            block, found = values[start : start + 256], codes[start : start + 256]
+def _find_bins(values: np.ndarray, lows: np.ndarray, codes: np.ndarray) -> None:
+    """Search for each row's bin. A block of rows halves its range together, without a branch."""
+    for start in range(0, len(values), 256):
+        block, found = values[start : start + 256], codes[start : start + 256]
+        for row in range(len(block)):
+            found[row] = 0
+        span = len(lows)
+        while span > 1:
+            half = np.uint32(span // 2)
             for row in range(len(block)):
-                found[row] = 0
-            span = len(lows)
-            while span > 1:  # a block of rows halves its range together, without a branch
-                half = np.uint32(span // 2)
-                for row in range(len(block)):
-                    found[row] += half * (lows[found[row] + half] <= block[row])
-                span -= signed(half)
-    code = 0
-    for row in order:
-        code += code + 1 < len(lows) and lows[code + 1] <= values[row]
-        codes[row] = code
+                found[row] += half * (lows[found[row] + half] <= block[row])
+            span -= signed(half)
 
 
 @step

@@ -120,7 +120,7 @@ class GradientBoosting(Ensemble):
         watch = _Watch(self, held, baseline) if held else None
 
         def enough(batch: Batch) -> bool:
-            if not np.abs(fitter.rows.y).max() < 1e100:
+            if not -1e100 < fitter.rows.y.min() <= fitter.rows.y.max() < 1e100:
                 raise ValueError(
                     f"Boosting diverged: with learning_rate={self.learning_rate} each tree "
                     "overshoots further than the last. Use 1 or less."

@@ -1,22 +1,17 @@
 import numpy as np
-import pytest
 
 from course_utils import RegressionTree
 from course_utils.engine import coding
 
 
-@pytest.mark.parametrize("searched", [0, 4096])
-def test_codes_are_ranks_with_missing_last(monkeypatch, searched):
-    monkeypatch.setattr(coding, "MOST_SEARCHED_BINS", searched)
+def test_codes_are_ranks_with_missing_last():
     X = np.array([[5.0, np.nan], [-0.0, np.nan], [np.nan, np.nan], [0.0, np.nan], [-3, np.nan]])
     table = coding.code_table(X, None)
     assert table.codes.tolist() == [[2, 1, 3, 1, 0], [0] * 5]
     assert table.lows.tolist() == [-3, 0, 5, np.inf, np.inf]
 
 
-@pytest.mark.parametrize("searched", [0, 4096])
-def test_bins_are_filled_equally_around_a_common_value(monkeypatch, searched):
-    monkeypatch.setattr(coding, "MOST_SEARCHED_BINS", searched)
+def test_bins_are_filled_equally_around_a_common_value():
     X = np.append(np.zeros(70), np.arange(1.0, 31))[:, None]
     assert np.bincount(coding.code_table(X, 4).codes[0]).tolist() == [70, 10, 10, 10]
 
