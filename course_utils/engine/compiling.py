@@ -18,7 +18,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 # Indices are unsigned, which spares numba its test for negative ones. This makes one signed again.
 signed: Callable[[Any], int] = cast(Any, np.int64)
 
-_OPTIONS: Any = {"_nrt": False, "error_model": "numpy"}
+_OPTIONS: Any = {"_nrt": False, "no_cfunc_wrapper": True, "error_model": "numpy"}
 _SOURCES = sorted(Path(__file__).parent.glob("*.py"))
 _DIGEST = hashlib.sha256(b"".join(path.read_bytes() for path in _SOURCES)).hexdigest()[:12]
 
