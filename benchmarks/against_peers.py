@@ -74,9 +74,10 @@ def forests(depth, threads):
 
 
 def mean_gap(model, peer, data):
-    """Our test R² less the peer's, over ten splits: on a small table, one split is mostly luck."""
+    """Our test R² less the peer's, over many splits: on a small table, one is mostly luck."""
     X, y = np.vstack(data[:2]), np.concatenate(data[2:])
-    splits = ShuffleSplit(10, train_size=len(data[2]), random_state=0)
+    n_splits = int(np.clip(100_000 // len(data[2]), 1, 100))
+    splits = ShuffleSplit(n_splits, train_size=len(data[2]), random_state=0)
     ours, theirs = (cross_val_score(m, X, y, cv=splits).mean() for m in (model, peer))
     return ours - theirs
 
@@ -89,7 +90,7 @@ def compare(label, model, peers, data, **timing):
                 results.append((fit_and_score(peer, data, **timing), name, threads, peer))
     theirs, name, threads, peer = min(results, key=lambda result: result[0])
     ours = fit_and_score(model, data, **timing)
-    gap = mean_gap(model, peer, data) if len(data[2]) < 5000 else ours[1] - theirs[1]
+    gap = mean_gap(model, peer, data)
     ratio = f"{theirs[0] / ours[0]:.1f}×"
     row(label, f"{name}, {threads}", timed(theirs), timed(ours), ratio, f"{gap:+.3f}")
 

@@ -15,7 +15,7 @@ from course_utils.explorers.live import Explorer
 from course_utils.models.tree import RegressionTree
 from course_utils.plots.curves import curve_axes, draw_curves, mark_curves
 from course_utils.plots.nested import as_arrays
-from course_utils.plots.partition import draw_boxes, node_boxes
+from course_utils.plots.partition import draw_regions, node_boxes
 from course_utils.plots.style import INK, PREDICTION, SEQUENTIAL
 from course_utils.plots.tree import draw_tree
 
@@ -79,7 +79,7 @@ def growth_explorer(grow: Callable[..., Any] = grow_tree, by: str = "max_depth")
 
         return Growth(tree, boxes, splits, leaves, errors(X, y), errors(X_valid, y_valid))
 
-    def background(fig: Figure, frame: Frame) -> Any:
+    def background(fig: Figure, _: Frame) -> Any:
         panels = fig.subplot_mosaic("tt;pe", height_ratios=[1.2, 1])
         top, plane, errors = (panels[letter] for letter in "tpe")
         top.set_axis_off()
@@ -88,7 +88,6 @@ def growth_explorer(grow: Callable[..., Any] = grow_tree, by: str = "max_depth")
         shades = ScalarMappable(Normalize(*VALUES), SEQUENTIAL)
         fig.colorbar(shades, ax=plane, label=r"value (\$1000s)", pad=0.02)
         curve_axes(errors, by, "MSE", (0, last), (0, 100))
-        draw_curves(errors, range(last + 1), frame.growth.train_mse, frame.growth.valid_mse)
         return top, plane, errors
 
     def newest(frame: Frame) -> int | None:
@@ -101,10 +100,13 @@ def growth_explorer(grow: Callable[..., Any] = grow_tree, by: str = "max_depth")
         draw_tree(top, growth.tree, FEATURES, splits=made, highlight=new, value_range=VALUES)
         values = np.ravel(growth.tree.tree_.value)[leaves]
         edges = {"edgecolors": "w", "linewidths": 0.6, "antialiaseds": False}
-        draw_boxes(plane, growth.boxes[leaves], array=values, clim=VALUES, gid="leaves", **edges)
+        draw_regions(plane, growth.boxes[leaves], array=values, clim=VALUES, gid="leaves", **edges)
         if new is not None:
-            draw_boxes(plane, growth.boxes[[new]], fc="none", ec=PREDICTION, lw=2.5, zorder=3)
-        mark_curves(errors, range(last + 1), growth.train_mse, growth.valid_mse, at=step)
+            draw_regions(plane, growth.boxes[[new]], fc="none", ec=PREDICTION, lw=2.5, zorder=3)
+        # The curves end at the slider, so that they do not give away the learner's guess.
+        so_far = range(step + 1), growth.train_mse[: step + 1], growth.valid_mse[: step + 1]
+        draw_curves(errors, *so_far)
+        mark_curves(errors, *so_far, at=step)
 
     def readout(frame: Frame) -> str:
         step, growth = frame
@@ -121,7 +123,7 @@ def growth_explorer(grow: Callable[..., Any] = grow_tree, by: str = "max_depth")
             "validation rows."
         )
 
-    main = controls.int_slider(by, 0, last, 3)
+    main = controls.int_slider(by, 0, last, 2)
     leaf_sizes = controls.step_slider("min_samples_leaf", [1, 2, 5, 10, 20, 50], 1)
     return Explorer(
         controls={by: main, "min_samples_leaf": leaf_sizes},
@@ -130,7 +132,6 @@ def growth_explorer(grow: Callable[..., Any] = grow_tree, by: str = "max_depth")
         draw=draw,
         readout=readout,
         alt="A tree, the rectangles that its leaves cover, and its training and validation errors.",
-        redraw_on=["min_samples_leaf"],
         play=by,
         interval=900,
         height=4.9,

@@ -12,13 +12,13 @@ from course_utils.explorers import controls
 from course_utils.explorers.live import Explorer
 from course_utils.models.forest import RandomForest
 from course_utils.plots.curves import curve_axes
-from course_utils.plots.style import FOREST, INK, MUTED, PREDICTION, TRAIN, TREE, TRUTH
+from course_utils.plots.style import INK, MUTED, PREDICTION, RESIDUAL, TRAIN, TRUTH
 
 N_SETS = 20
 NOISE = 0.4
 DEPTHS = range(1, 9)
 COUNTS = [1, 2, 3, 5, 10, 20, 50, 100, 200, 500, 1000]
-PARTS = {"bias²": (TREE, "--"), "variance": (FOREST, "-"), "their sum": (INK, ":")}
+PARTS = {"bias²": (INK, "--"), "variance": (INK, ":"), "their sum": (RESIDUAL, "-")}
 
 
 class Frame(NamedTuple):

@@ -19,7 +19,7 @@ def node_boxes(nodes: Any, limits: np.ndarray) -> np.ndarray:
     return boxes
 
 
-def draw_boxes(ax: Axes, boxes: np.ndarray, **style: Any) -> PolyCollection:
+def draw_regions(ax: Axes, boxes: np.ndarray, **style: Any) -> PolyCollection:
     """Draw rectangles. `array=` and `clim=` colour them by value."""
     corners = np.stack([boxes[:, 0, [0, 1, 1, 0]], boxes[:, 1, [0, 0, 1, 1]]], axis=-1)
     drawn = PolyCollection(corners, cmap=SEQUENTIAL, **style)  # type: ignore[arg-type]
