@@ -15,7 +15,8 @@ from .coding import Table, missing_code
 from .compiling import signed, step
 from .draws import below
 from .nodes import TIE
-from .ordering import list_occupied, sort_rows
+from .ordering import AHEAD, CACHED_ROWS, list_occupied, sort_rows
+from .processor import prefetch
 from .workspace import Limits, Workspace
 
 
@@ -78,9 +79,11 @@ def _scan(
             tails[position - 1].total, tails[position - 1].weight = right_sum, right_weight
 
     best, total, weight = -1, node.total, node.weight + 2 * limits.reg_lambda
-    following = items[1:]
+    following, scattered = items[1:], len(pairs) > CACHED_ROWS
     for position in range(end):
         item = items[position]
+        if scattered:
+            prefetch(pairs, items[min(position + AHEAD, end)])
         left_sum += pairs[item].total
         left_weight += pairs[item].weight
         if limits.whole_weights:
