@@ -32,6 +32,16 @@ MODELS = {
 DEPTHS, COUNTS = np.arange(1, 13), np.arange(1, 1001)
 MOST_PINS = 5
 
+# Left, bottom, width and height. Fixed panels hold still from model to model, and working out a
+# layout would double the wait.
+PANELS = {
+    "map": (0.068, 0.144, 0.238, 0.78),
+    "colours": (0.333, 0.144, 0.011, 0.78),
+    "trees": (0.502, 0.614, 0.204, 0.31),
+    "depth": (0.502, 0.144, 0.204, 0.31),
+    "pins": (0.742, 0.144, 0.245, 0.78),
+}
+
 
 class Setting(NamedTuple):
     """A place on a surface. The two arrays have a row per depth and a column per tree count."""
@@ -187,10 +197,9 @@ def _down_to(low: float) -> tuple[float, float]:
 
 
 def _background(fig: Figure, now: Setting) -> dict[str, Axes]:
-    axes = fig.subplot_mosaic(
-        [["map", "trees", "pins"], ["map", "depth", "pins"]], width_ratios=[1.05, 0.9, 1.1]
-    )
-    draw_surface(axes["map"], now.valid)
+    fig.set_layout_engine("none")
+    axes = {name: fig.add_axes(place) for name, place in PANELS.items()}
+    draw_surface(axes["map"], now.valid, axes["colours"])
     # All is in view from 100 trees on. Room for boosting's first rounds would flatten the rest.
     limits = _down_to(min(now.valid[:, 99:].min(), now.train[:, 99:].min(), now.valid.max() - 0.2))
     curve_axes(axes["trees"], "n_estimators", "R²", (1, COUNTS[-1]), limits, log=True, legend=None)
@@ -198,7 +207,7 @@ def _background(fig: Figure, now: Setting) -> dict[str, Axes]:
     axes["trees"].set_xticks([1, 10, 100, 1000])
     for text, colour, side in [("● training", TRAIN, "left"), ("◆ validation", VALID, "right")]:
         axes["trees"].set_title(text, loc=side, color=colour, size=11)  # type: ignore[arg-type]
-    return axes  # type: ignore[return-value]
+    return axes
 
 
 def _draw_slices(axes: dict[str, Axes], now: Setting) -> None:

@@ -20,8 +20,11 @@ def best_setting(scores: np.ndarray) -> tuple[int, int]:
     return int(row) + 1, int(column) + 1
 
 
-def draw_surface(ax: Axes, scores: np.ndarray) -> None:
-    """`scores[d - 1, m - 1]` is the R² of m trees of depth d. A star marks the best."""
+def draw_surface(ax: Axes, scores: np.ndarray, colours: Axes | None = None) -> None:
+    """`scores[d - 1, m - 1]` is the R² of m trees of depth d. A star marks the best.
+
+    The colour bar goes in `colours`, or else beside the map.
+    """
     n_depths, n_counts = scores.shape
     ax.set_xscale("log")
     mesh = ax.pcolormesh(
@@ -33,7 +36,7 @@ def draw_surface(ax: Axes, scores: np.ndarray) -> None:
         vmax=scores.max(),
         label="surface",
     )
-    ax.figure.colorbar(mesh, ax=ax, extend="min", format="%.2f", pad=0.03, aspect=30)
+    ax.figure.colorbar(mesh, colours, ax, extend="min", format="%.2f", pad=0.03, aspect=30)
     depth, count = best_setting(scores)
     ax.plot(count, depth, "*", color="w", mec=INK, ms=15, clip_on=False, label="best")
     ax.set_xticks([1, 10, 100, 1000], ["1", "10", "100", "1000"])
