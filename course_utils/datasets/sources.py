@@ -77,7 +77,9 @@ class TextFile:
         )
         # Other text is hardly ever valid UTF-8 by chance, however odd its symbols look.
         best = max(found, key=lambda match: "utf_8" in match.could_be_from_charset, default=None)
-        if best is None or re.search("[\x01-\x08]", str(best)[:2000]):
+        # Some programs leave stray NULs in their text, but almost any bytes pass for UTF-16.
+        binary = "[\x00-\x08]" if best and best.encoding.startswith("utf_16") else "[\x01-\x08]"
+        if best is None or re.search(binary, str(best)[:2000].rstrip("\x00")):
             raise TableError(
                 "This is neither a workbook nor text in a common encoding. Save it as xlsx or as "
                 "CSV UTF-8, or name its encoding, as in encoding='cp1250'."

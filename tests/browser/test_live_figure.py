@@ -100,4 +100,5 @@ def test_the_slide_check_finds_what_does_not_fit(tmp_path, write_notebook, open_
     )
     notebook = open_notebook(path)
     found = [[fault.split()[-1] for fault in shown.faults] for shown in present(notebook)]
-    assert found == [[], ["tall"], ["wide"], ["wide"], ["hidden"], ["broken"]]
+    assert found[:-1] == [[], ["tall"], ["wide"], ["wide"], ["hidden"]]
+    assert "broken" in found[-1]  # in some JupyterLabs the error's message is too wide as well

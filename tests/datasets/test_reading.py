@@ -1,4 +1,5 @@
 import datetime
+import gzip
 import io
 import re
 import zipfile
@@ -80,6 +81,10 @@ def test_a_guessed_encoding_is_announced(word, encoding):
     with pytest.warns(UserWarning, match=f"be {encoding}.*'{word.split()[0]}'.*encoding="):
         table = read_table(TEXT.replace("Harbour", word).encode(encoding))
     assert word in set(table["district"])
+
+
+def test_stray_nuls_are_dropped():
+    assert read_table(b"a,b\n1,2\0\n3,4\n\0\0").to_dict("list") == {"a": [1, 3], "b": [2, 4]}
 
 
 def test_a_named_encoding():
@@ -277,6 +282,7 @@ def test_a_workbook_keeps_its_own_types_and_row_numbers():
         (workbook(), {}, "empty"),
         (b"a,b\n", {}, "no rows"),
         (b"\x89PNG\r\n\x1a\n\x00\x00\x00\rIHDR\x01\x02\x03" * 20, {}, "neither a workbook nor"),
+        (gzip.compress(b"a,b\n1,2\n" * 99, mtime=0), {}, "neither a workbook nor"),
         (workbook(s=[[1]])[:900], {}, "cannot be opened"),
         (b"a,b\n1,2\n", {"encoding": "klingon"}, "klingon"),
         (b"a,b\n1,2\n", {"header_row": 9}, "header_row=9"),
@@ -284,7 +290,7 @@ def test_a_workbook_keeps_its_own_types_and_row_numbers():
         (b"a,b\n1,2\n", {"missing": "none"}, "list of words"),
         (b"a,b\n1,2\n", {"separator": "tab"}, "one character"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_bad_input(data, options, says):
     with pytest.raises(ValueError, match=says):

@@ -57,7 +57,8 @@ def leaf_counts(theirs):
 @pytest.mark.parametrize("weighted", ["no", "whole", "fractional"])
 @pytest.mark.parametrize("missing", [0, 0.15])
 def test_every_round_is_xgboosts(missing, weighted, reg_lambda, gamma):
-    for seed in range(3):
+    # Seed 0 leads to two different cuts whose gains agree to seven digits: a tie in float32 alone.
+    for seed in 1, 2, 3:
         X, y = made_up(seed, missing)
         whole = np.random.default_rng(seed).integers(1, 6, len(y))
         weights = {"no": None, "whole": whole, "fractional": whole * 0.375}[weighted]
