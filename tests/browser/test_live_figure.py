@@ -101,4 +101,4 @@ def test_the_slide_check_finds_what_does_not_fit(tmp_path, write_notebook, open_
     notebook = open_notebook(path)
     found = [[fault.split()[-1] for fault in shown.faults] for shown in present(notebook)]
     assert found[:-1] == [[], ["tall"], ["wide"], ["wide"], ["hidden"]]
-    assert "broken" in found[-1]  # in some JupyterLabs the error's message is too wide as well
+    assert found[-1] in (["broken"], ["wide", "broken"])  # the second in JupyterLab 4.6

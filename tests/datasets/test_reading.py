@@ -78,7 +78,8 @@ def test_one_column():
 
 @pytest.mark.parametrize(("word", "encoding"), [("São João €", "cp1252"), ("Москва", "cp1251")])
 def test_a_guessed_encoding_is_announced(word, encoding):
-    with pytest.warns(UserWarning, match=f"be {encoding}.*'{word.split()[0]}'.*encoding="):
+    says = f"guessed to be {encoding}.*'{word.split()[0]}'.*encoding="
+    with pytest.warns(UserWarning, match=says):
         table = read_table(TEXT.replace("Harbour", word).encode(encoding))
     assert word in set(table["district"])
 

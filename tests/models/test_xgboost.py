@@ -57,8 +57,9 @@ def leaf_counts(theirs):
 @pytest.mark.parametrize("weighted", ["no", "whole", "fractional"])
 @pytest.mark.parametrize("missing", [0, 0.15])
 def test_every_round_is_xgboosts(missing, weighted, reg_lambda, gamma):
-    # Seed 0 leads to two different cuts whose gains agree to seven digits: a tie in float32 alone.
-    for seed in 1, 2, 3:
+    # In one case seed 0 leads to two cuts whose gains agree to seven digits: a tie in float32.
+    tied = (missing, weighted, reg_lambda, gamma) == (0.15, "fractional", 0, 4e5)
+    for seed in range(1 if tied else 0, 4):
         X, y = made_up(seed, missing)
         whole = np.random.default_rng(seed).integers(1, 6, len(y))
         weights = {"no": None, "whole": whole, "fractional": whole * 0.375}[weighted]
